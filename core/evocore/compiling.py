@@ -1,99 +1,88 @@
-"""How kernels are compiled, and where the machine code is kept between launches."""
+"""How kernels and their helpers are compiled."""
 
-import gzip
-import hashlib
-import inspect
-import os
-import pickle
-import re
-import sys
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
-from numba.core.serialize import dumps
-from numba.extending import register_jitable
+from numba.core import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Flags, compile_extra
+from numba.core.errors import TypingError
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
-from evocore.files import atomic_write
+from evocore.kernel_cache import KernelCache
 
 Array = NDArray[Any]
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 
 
 def kernel(function: FunctionT) -> FunctionT:
     """Compile on first use, without the GIL and without fastmath, which would let CPUs disagree."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    dispatcher._cache = _KernelCache(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = KernelCache(function)
     return cast(FunctionT, dispatcher)
 
 
 def helper(function: FunctionT) -> FunctionT:
-    """For kernels to call. Called from Python it is not compiled, and integers would not wrap."""
-    return cast(FunctionT, register_jitable(error_model="numpy")(function))
+    """For kernels to call, with positional arguments. Called from Python it is not compiled, and integers do not wrap.
+
+    It only borrows arrays, which spares it numba's atomic reference counts.
+    """
+    return _part_of_kernels(function)
 
 
 def inlined(function: FunctionT) -> FunctionT:
     """A helper for inner loops."""
-    return cast(FunctionT, register_jitable(error_model="numpy", forceinline=True)(function))
+    return _part_of_kernels(function, inline=True)
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("EVOGUI_CACHE") or user_cache_path("evogui", appauthor=False) / "kernels")
+def allocating(function: FunctionT) -> FunctionT:
+    """A helper that may make arrays and banks, and take them from other helpers."""
+    return _part_of_kernels(function, owns_memory=True)
 
 
-@cache
-def _source_and_imports(module: str) -> tuple[str, list[str]]:
-    source = inspect.getsource(sys.modules[module])
-    imports = re.findall(r"^(?:from|import) (evocore[\w.]*)(?: import (\([^)]*\)|.*))?", source, re.MULTILINE)
-    named = [
-        name
-        for package, members in imports
-        for name in (package, *(f"{package}.{member}" for member in re.findall(r"\w+", members)))
-    ]
-    return source, [name for name in named if name in sys.modules]
+def _part_of_kernels(function: FunctionT, inline: bool = False, owns_memory: bool = False) -> FunctionT:
+    """numba's `register_jitable` makes machine code for each helper, anew for each kind of caller, and never runs it.
 
-
-def sources_of(module: str) -> list[str]:
-    """The text of a module and of all that it imports from evocore, directly or not."""
-    modules = [module]
-    for name in modules:
-        modules += [imported for imported in _source_and_imports(name)[1] if imported not in modules]
-    return [_source_and_imports(name)[0] for name in modules]
-
-
-class _KernelCache(NullCache):  # type: ignore[misc]
-    """numba's own cache misses edits to a callee in another file, and fails for good once a file is damaged.
-
-    Here a file's name covers every source that went into it, gzip's checksum covers its content,
-    and any trouble only costs a fresh compile.
+    That would add more than half to the first launch's compiling.
     """
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = function.__name__
-        self._sources = sources_of(function.__module__)  # Read now: the files may be edited before the first call.
+    @cache
+    def compiled(*arguments: Any) -> Any:
+        flags = Flags()
+        options = {"no_compile": True, "no_cpython_wrapper": True, "forceinline": inline, "nrt": owns_memory}
+        for name, value in (_OPTIONS | options).items():
+            setattr(flags, name, value)
+        typing, target = cpu_target.typing_context, cpu_target.target_context
+        code = _OnlyForLinking(target.codegen(), function.__name__)
+        return compile_extra(typing, target, function, arguments, None, flags, {}, code)
 
-    def _path(self, signature: object, codegen: Any) -> Path:
-        identity = (self._sources, str(signature), codegen.magic_tuple(), numba.__version__, sys.version)
-        return cache_folder() / f"{self._name}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:24]}.gz"
+    @wraps(function)
+    def signature_for(*arguments: Any) -> Any:
+        return compiled(*map(types.unliteral, arguments)).signature
 
-    def load_overload(self, sig: object, target_context: Any) -> Any:
-        with suppress(Exception):
-            saved = gzip.decompress(self._path(sig, target_context.codegen()).read_bytes())
-            rtsys.initialize(target_context)
-            return CompileResult._rebuild(target_context, *pickle.loads(saved))
-        return None
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        returns_memory = context.data_model_manager[signature.return_type].contains_nrt_meminfo()
+        if returns_memory and not (owns_memory and context.enable_nrt):
+            raise TypingError(f"{function.__name__} returns memory, so it and its callers must be `allocating`.")
+        callee = compiled(*signature.args)
+        context.add_linking_libs([callee.library])
+        return context.call_internal(builder, callee.fndesc, signature, values)
 
-    def save_overload(self, sig: object, data: Any) -> None:
-        with suppress(Exception):
-            path = self._path(sig, data.codegen)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_write(path) as file:
-                file.write(gzip.compress(dumps(data._reduce()), 1))
+    type_callable(function)(lambda _: signature_for)
+    lower_builtin(function, types.VarArg(types.Any))(call)
+    return function
+
+
+class _OnlyForLinking(JITCodeLibrary):  # type: ignore[misc]
+    """The kernel that links this code optimises it and makes the machine code."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True

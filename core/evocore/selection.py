@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from evocore.compiling import Array, helper
+from evocore.compiling import Array, allocating, helper
 from evocore.streams import SELECTION, below, draw, shuffle_into, stream
 
 RULES = ("truncation", "tournament", "none")
@@ -34,7 +34,7 @@ def selection_of(settings: SelectionSettings) -> Selection:
     return Selection(RULES.index(settings.selection), settings.selected_fraction, settings.tournament_size)
 
 
-@helper
+@allocating
 def select(cost: Array, selection: Selection, seed: int, step: int) -> Array:
     """The distinct individuals that are selected; under truncation the best comes first. Ties fall at random.
 
@@ -59,7 +59,7 @@ def select(cost: Array, selection: Selection, seed: int, step: int) -> Array:
     return pool[:count]
 
 
-@helper
+@allocating
 def _sort_best_to_front(pool: Array, length: int, count: int, cost: Array) -> None:
     """A stable merge sort whose runs stop at `count`. NumPy's argsort would add seconds to the first launch."""
     merged = np.zeros(length, np.int64)

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import evocore
+from evocore import kernel_cache
 
 CALLEE = """
 from evocore.compiling import helper
@@ -50,27 +51,23 @@ class Project:
     def quit(self):
         for name in [name for name in sys.modules if name.startswith("evocore.trial_")]:
             del sys.modules[name], vars(evocore)[name.removeprefix("evocore.")]
-        vars(evocore).pop("compiling")
 
     def launch(self):
         """The kernel as a new process would import it, with nothing remembered but the files."""
         self.quit()
         importlib.invalidate_caches()
-        sys.modules.pop("evocore.compiling")
-        importlib.import_module("evocore.compiling")
+        kernel_cache._source_and_imports.cache_clear()
         return importlib.import_module("evocore.trial_caller").ask
 
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    compiling = importlib.import_module("evocore.compiling")
     project = Project(tmp_path)
     monkeypatch.setattr(evocore, "__path__", [*evocore.__path__, str(tmp_path)])
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setenv("EVOGUI_CACHE", str(project.cache))
     yield project
     project.quit()
-    sys.modules["evocore.compiling"] = evocore.compiling = compiling
 
 
 def outcome(ask):

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from evocore import Crew, Run
-from evocore.compiling import cache_folder
 from evocore.experiment import digest
+from evocore.kernel_cache import cache_folder
 from evocore.presets import presets
 from evocore.registry import EXPERIMENTS
 from evogui.window.widgets import NumberField, shown

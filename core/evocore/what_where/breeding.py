@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evocore.board import CANCELLED
-from evocore.compiling import Array, helper, kernel
+from evocore.compiling import Array, allocating, helper, kernel
 from evocore.genes import draw_genes, geometric_mean, inherit_genes
 from evocore.lanes import LANES, floats, fma, lane_numbers, load, store, where
 from evocore.maths import exp10
@@ -90,7 +90,7 @@ def _range_evolves(rules: Rules) -> bool:
     return rules.evolve_learning and not rules.inherits_weights
 
 
-@helper
+@allocating
 def _breed(old: Population, new: Population, rules: Rules, seed: int, step: int) -> None:
     """The selected take turns to have a child, so that under truncation the best get any odd ones."""
     selected = select(old.cost, rules.selection, seed, step)

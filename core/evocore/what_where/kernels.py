@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evocore.board import claim, release
-from evocore.compiling import Array, helper, inlined, kernel
+from evocore.compiling import Array, allocating, helper, inlined, kernel
 from evocore.genes import plasticity
 from evocore.lanes import LANES, Bank, Lanes, bank, floats, fma, load, registers, store, transpose
 from evocore.maths import SIGMOID_SCALE, scaled_sigmoid
@@ -101,7 +101,7 @@ def _answer(w: Bank, hidden: Bank, expressed: Bank, feeders: Array, task: int, o
         outputs[o] = scaled_sigmoid(outputs[o] * SIGMOID_SCALE)
 
 
-@helper
+@allocating
 def score_block(networks: Array, architecture: Array, block: int, lit: Array, errors: Array) -> None:
     """Half the summed squared error of each task."""
     w, hidden, expressed, totals = bank(WIDTH), bank(HIDDEN), bank(2 * HIDDEN), bank(2)

@@ -3,15 +3,18 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import Self
 
 import numpy as np
 
-from evocore.board import CANCELLED, CURSOR, PROGRESS
+from evocore.board import CANCELLED, CURSOR, INTERVALS, PROGRESS
+from evocore.compiling import Array
 from evocore.errors import Cancelled, InputError
 
 MAX_THREADS = 256
 MAX_TASKS = 2048
+_NAP_SECONDS = 0.0001
 
 
 def usable_cores() -> int:
@@ -56,6 +59,20 @@ class Crew:
                 if not helper.cancel():  # One that has not started yet would find nothing left to do.
                     helper.result()
         self.check()
+
+    def share_rounds(self, tasks: int, rounds: int, kernel: Callable[..., None], *arguments: object) -> None:
+        """`share`, for a kernel that takes its work from `claim_in_rounds`."""
+        ended = Event()
+
+        def attend(board: Array) -> None:
+            try:
+                kernel(board, *arguments)
+                while board[INTERVALS] // 2 <= rounds and not board[CANCELLED] and not ended.wait(_NAP_SECONDS):
+                    kernel(board, *arguments)
+            finally:
+                ended.set()  # After an error, the others would wait for ever for the task that this thread held.
+
+        self.share(tasks, attend)
 
     def close(self) -> None:
         self._pool.shutdown()

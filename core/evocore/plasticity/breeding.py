@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evocore.board import CANCELLED, CURSOR, PROGRESS
-from evocore.compiling import Array, helper, kernel
+from evocore.board import INTERVAL, NOTHING, claim_in_rounds, release
+from evocore.compiling import Array, allocating, helper, kernel
 from evocore.genes import draw_genes, geometric_mean, inherit_genes
 from evocore.lanes import LANES
-from evocore.plasticity.kernels import Circles, Networks, be_born, live
+from evocore.plasticity.kernels import Circles, Networks, be_born, blocks_and_legs, live_leg
 from evocore.plasticity.task import BETA, ETA, GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, TAU
 from evocore.selection import DIVERGED_COST, DRIFT, Selection, other_than, select
 from evocore.streams import BREEDING, LIFE, below, draw, stream, uniform
@@ -45,8 +45,8 @@ class Record(NamedTuple):
     window: Array
 
 
-@kernel
-def renew(networks: Networks, record: Record, rules: Rules, seed: int, step: int) -> None:
+@allocating
+def _renew(networks: Networks, record: Record, rules: Rules, seed: int, step: int) -> None:
     """Turn the population of the step before into the one that is to live at `step`. Survivors keep their places."""
     genes = networks.genes
     parents = genes.copy()
@@ -126,8 +126,8 @@ def _time_to_master(record: Record, i: int, mastery_errors: int) -> float:
     return float(age + 1 + record.errors_by_age[i, min(age, LIFETIME - 1)] / (PATTERNS_PER_YEAR + 1))
 
 
-@kernel
-def judge(networks: Networks, record: Record, rules: Rules, lived: Array, row: Array) -> None:
+@allocating
+def _judge(networks: Networks, record: Record, rules: Rules, lived: Array, row: Array) -> None:
     """Record the years just lived, and write the costs and the step's statistics."""
     count, years = lived.shape
     tally = np.zeros(PATTERNS_PER_YEAR + 1, np.int64)
@@ -163,16 +163,21 @@ def judge(networks: Networks, record: Record, rules: Rules, lived: Array, row: A
 def evolve(
     board: Array, networks: Networks, record: Record, rules: Rules, seed: int, step: int, lived: Array, rows: Array
 ) -> None:
-    """Many steps on one thread in one call. Beside a busy window, each return to Python is a wait for the GIL."""
+    """A step for each of `rows`, in one call, since a year of SS is too short to return to Python for."""
     no_trace = np.empty((0, 3, LANES), np.float32)
-    for k in range(len(rows)):
-        renew(networks, record, rules, seed, step + k + 1)
-        for cell in range(CURSOR, PROGRESS + len(lived) // LANES + 1):
-            board[cell] = 0
-        live(board, networks, lived, no_trace)
-        if board[CANCELLED]:
+    blocks, legs = blocks_and_legs(lived)
+    while True:
+        task, leg = claim_in_rounds(board, blocks, legs, len(rows))
+        if task == NOTHING:
             return
-        judge(networks, record, rules, lived, rows[k])
+        if task == INTERVAL:
+            if leg > 0:
+                _judge(networks, record, rules, lived, rows[leg - 1])
+            if leg < len(rows):
+                _renew(networks, record, rules, seed, step + leg + 1)
+        else:
+            live_leg(networks, task, leg % legs, lived, no_trace)
+        release(board, task, leg)
 
 
 @helper

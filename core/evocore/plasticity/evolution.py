@@ -6,9 +6,9 @@ import numpy as np
 
 from evocore.crew import Crew
 from evocore.experiment import ArraySpec, Rows, State, blank_state
-from evocore.plasticity.breeding import COLUMNS, SCHEMES, Record, Rules, evolve, judge, renew
-from evocore.plasticity.kernels import Networks
-from evocore.plasticity.lives import circles_of, live_years
+from evocore.plasticity.breeding import COLUMNS, SCHEMES, Record, Rules, evolve
+from evocore.plasticity.kernels import Networks, blocks_and_legs
+from evocore.plasticity.lives import circles_of
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PARAMETERS, PATTERNS_PER_YEAR
 from evocore.selection import DIVERGED_COST, selection_of
@@ -80,14 +80,10 @@ class Plasticity:
         arrays = {name: np.array(array, order="C") for name, array in state.items()}
         networks = Networks(*(arrays[name] for name in Networks._fields))
         record = Record(*(arrays[name] for name in Record._fields))
-        rules, years = rules_of(settings), _years_per_step(settings)
-        rows = np.empty((count, len(COLUMNS)))
-        if crew.threads == 1 and years == 1 and count > 1:
-            crew.share(
-                1, evolve, networks, record, rules, seed, step, np.empty((settings.population, 1), np.int16), rows
-            )
-            return arrays, rows
-        for next_step, row in enumerate(rows, step + 1):
-            renew(networks, record, rules, seed, next_step)
-            judge(networks, record, rules, live_years(networks, years, crew), row)
+        rows, lived = (
+            np.empty((count, len(COLUMNS))),
+            np.empty((settings.population, _years_per_step(settings)), np.int16),
+        )
+        blocks, _ = blocks_and_legs(lived)
+        crew.share_rounds(blocks, count, evolve, networks, record, rules_of(settings), seed, step, lived, rows)
         return arrays, rows

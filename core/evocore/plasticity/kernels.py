@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evocore.board import claim, release
-from evocore.compiling import Array, helper, inlined, kernel
+from evocore.board import NOTHING, claim, release
+from evocore.compiling import Array, allocating, helper, inlined, kernel
 from evocore.genes import plasticity
 from evocore.lanes import LANES, Bank, Lanes, bank, floats, fma, load, store, where
 from evocore.maths import SIGMOID_SCALE, exp10, scaled_sigmoid
@@ -102,37 +102,49 @@ def live(board: Array, networks: Networks, errors: Array, trace: Array) -> None:
     A network whose weights overflow is marked as diverged, gets every pattern wrong and is left with zero weights.
     `trace` is empty, or else gets each pattern's x, y and miss in the last year lived: `PATTERNS_PER_YEAR` × 3 vectors.
     """
+    blocks, legs = blocks_and_legs(errors)
+    while True:
+        block, leg = claim(board, blocks, legs)
+        if block == NOTHING:
+            return
+        live_leg(networks, block, leg, errors, trace)
+        release(board, block, leg)
+
+
+@helper
+def blocks_and_legs(errors: Array) -> tuple[int, int]:
+    count, years = errors.shape
+    return -(-count // LANES), -(-years // YEARS_PER_LEG)
+
+
+@allocating
+def live_leg(networks: Networks, block: int, leg: int, errors: Array, trace: Array) -> None:
     count, years = errors.shape
     w, v, hidden, traits = bank(PARAMETERS), bank(PARAMETERS), bank(HIDDEN), bank(_TRAITS)
     keys, plain = np.empty((2, LANES), np.uint32), np.empty((LANES, TAU + 1))
-    while True:
-        block, leg = claim(board, -(-count // LANES), -(-years // YEARS_PER_LEG))
-        if block < 0:
-            return
-        first = block * LANES
-        used = min(LANES, count - first)
+    first = block * LANES
+    used = min(LANES, count - first)
+    for lane in range(LANES):
+        _enter(networks, first + lane % used, lane, w, v, traits, plain)  # Spare lanes repeat a real network.
+    for year in range(leg * YEARS_PER_LEG, min(years, (leg + 1) * YEARS_PER_LEG)):
         for lane in range(LANES):
-            _enter(networks, first + lane % used, lane, w, v, traits, plain)  # Spare lanes repeat a real network.
-        for year in range(leg * YEARS_PER_LEG, min(years, (leg + 1) * YEARS_PER_LEG)):
-            for lane in range(LANES):
-                i = first + lane % used
-                key = year_key(networks.life[i], networks.age[i])
-                keys[0, lane], keys[1, lane] = key, key >> 32
-                scale = plasticity(plain[lane, BETA], plain[lane, TAU], networks.age[i])
-                for part in range(4):
-                    traits[part, lane] = scale * plain[lane, ETA + part]
-            _learn_year(w, v, hidden, traits, keys, trace)
-            for lane in range(used):
-                i = first + lane
-                networks.age[i] += 1
-                networks.diverged[i] |= np.isnan(traits[_ERRORS, lane])
-                errors[i, year] = PATTERNS_PER_YEAR if networks.diverged[i] else traits[_ERRORS, lane]
+            i = first + lane % used
+            key = year_key(networks.life[i], networks.age[i])
+            keys[0, lane], keys[1, lane] = key, key >> 32
+            scale = plasticity(plain[lane, BETA], plain[lane, TAU], networks.age[i])
+            for part in range(4):
+                traits[part, lane] = scale * plain[lane, ETA + part]
+        _learn_year(w, v, hidden, traits, keys, trace)
         for lane in range(used):
             i = first + lane
-            lost = networks.diverged[i]
-            for k in range(PARAMETERS):
-                networks.weights[i, k], networks.velocity[i, k] = 0 if lost else w[k, lane], 0 if lost else v[k, lane]
-        release(board, block, leg)
+            networks.age[i] += 1
+            networks.diverged[i] |= np.isnan(traits[_ERRORS, lane])
+            errors[i, year] = PATTERNS_PER_YEAR if networks.diverged[i] else traits[_ERRORS, lane]
+    for lane in range(used):
+        i = first + lane
+        lost = networks.diverged[i]
+        for k in range(PARAMETERS):
+            networks.weights[i, k], networks.velocity[i, k] = 0 if lost else w[k, lane], 0 if lost else v[k, lane]
 
 
 @inlined

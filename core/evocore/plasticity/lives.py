@@ -5,7 +5,7 @@ import numpy as np
 from evocore.compiling import Array
 from evocore.crew import Crew
 from evocore.lanes import LANES
-from evocore.plasticity.kernels import Circles, Networks, live, start_lives
+from evocore.plasticity.kernels import Circles, Networks, blocks_and_legs, live, start_lives
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import PARAMETERS
 
@@ -35,5 +35,6 @@ def newborn(genes: Array, lives: Array, settings: PlasticitySettings) -> Network
 def live_years(networks: Networks, years: int, crew: Crew, trace: Array = _NO_TRACE) -> Array:
     """Age the networks in place, and return their errors: a row per network, a column per year."""
     errors = np.empty((len(networks.genes), years), np.int16)
-    crew.share(-(-len(errors) // LANES), live, networks, errors, trace)
+    blocks, _ = blocks_and_legs(errors)
+    crew.share(blocks, live, networks, errors, trace)
     return errors

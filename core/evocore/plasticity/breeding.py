@@ -7,8 +7,7 @@ import numpy as np
 from evocore.board import INTERVAL, NOTHING, claim_in_rounds, release
 from evocore.compiling import Array, allocating, helper, kernel
 from evocore.genes import draw_genes, geometric_mean, inherit_genes
-from evocore.lanes import LANES
-from evocore.plasticity.kernels import Circles, Networks, be_born, blocks_and_legs, live_leg
+from evocore.plasticity.kernels import Circles, Networks, Stint, be_born, live_leg
 from evocore.plasticity.task import BETA, ETA, GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, TAU
 from evocore.selection import DIVERGED_COST, DRIFT, Selection, other_than, select
 from evocore.streams import BREEDING, LIFE, below, draw, stream, uniform
@@ -161,22 +160,20 @@ def _judge(networks: Networks, record: Record, rules: Rules, lived: Array, row: 
 
 @kernel
 def evolve(
-    board: Array, networks: Networks, record: Record, rules: Rules, seed: int, step: int, lived: Array, rows: Array
+    board: Array, networks: Networks, record: Record, rules: Rules, seed: int, step: int, stint: Stint, rows: Array
 ) -> None:
     """A step for each of `rows`, in one call, since a year of SS is too short to return to Python for."""
-    no_trace = np.empty((0, 3, LANES), np.float32)
-    blocks, legs = blocks_and_legs(lived)
     while True:
-        task, leg = claim_in_rounds(board, blocks, legs, len(rows))
+        task, leg = claim_in_rounds(board, stint.blocks, stint.legs, len(rows))
         if task == NOTHING:
             return
         if task == INTERVAL:
             if leg > 0:
-                _judge(networks, record, rules, lived, rows[leg - 1])
+                _judge(networks, record, rules, stint.errors, rows[leg - 1])
             if leg < len(rows):
                 _renew(networks, record, rules, seed, step + leg + 1)
         else:
-            live_leg(networks, task, leg % legs, lived, no_trace)
+            live_leg(networks, stint, task, leg % stint.legs)
         release(board, task, leg)
 
 

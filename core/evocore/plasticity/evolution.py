@@ -7,7 +7,7 @@ import numpy as np
 from evocore.crew import Crew
 from evocore.experiment import ArraySpec, Rows, State, blank_state
 from evocore.plasticity.breeding import COLUMNS, SCHEMES, Record, Rules, evolve
-from evocore.plasticity.kernels import Networks, blocks_and_legs
+from evocore.plasticity.kernels import Networks, stint_of
 from evocore.plasticity.lives import circles_of
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PARAMETERS, PATTERNS_PER_YEAR
@@ -80,10 +80,7 @@ class Plasticity:
         arrays = {name: np.array(array, order="C") for name, array in state.items()}
         networks = Networks(*(arrays[name] for name in Networks._fields))
         record = Record(*(arrays[name] for name in Record._fields))
-        rows, lived = (
-            np.empty((count, len(COLUMNS))),
-            np.empty((settings.population, _years_per_step(settings)), np.int16),
-        )
-        blocks, _ = blocks_and_legs(lived)
-        crew.share_rounds(blocks, count, evolve, networks, record, rules_of(settings), seed, step, lived, rows)
+        stint = stint_of(settings.population, _years_per_step(settings), crew.threads)
+        rows = np.empty((count, len(COLUMNS)))
+        crew.share_rounds(stint.blocks, count, evolve, networks, record, rules_of(settings), seed, step, stint, rows)
         return arrays, rows

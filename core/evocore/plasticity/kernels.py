@@ -39,7 +39,9 @@ _LAG = 6  # A unit fires so many units after it learns: two short chains of work
 Steps = tuple[Lanes, Lanes, Lanes, Lanes]
 
 # The rows of a block's bank of traits; the first four are this year's learning rates.
-_MOMENTUM, _DECAY, _CENTRE_X, _CENTRE_Y, _RADIUS, _ERRORS, _TRAITS = range(4, 11)
+_MOMENTUM, _DECAY, _CENTRE_X, _CENTRE_Y, _RADIUS, _ERRORS, _LOST, _NET, _TRAITS = range(4, 13)
+_PARKED = 2 * PARAMETERS + HIDDEN + _TRAITS
+NO_TRACE = np.empty((0, 3, LANES), np.float32)
 
 
 class Circles(NamedTuple):
@@ -95,56 +97,90 @@ def point(low: Lanes, high: Lanes, pattern: Lanes) -> tuple[Lanes, Lanes]:
     return fma(floats(bits >> 16), 2.0**-16, 2.0**-17), fma(floats(bits & 0xFFFF), 2.0**-16, 2.0**-17)
 
 
-@kernel
-def live(board: Array, networks: Networks, errors: Array, trace: Array) -> None:
-    """Let every network live as many years as `errors` has columns, and write each year's count there.
+class Stint(NamedTuple):
+    """Some years for every network to live."""
 
-    A network whose weights overflow is marked as diverged, gets every pattern wrong and is left with zero weights.
-    `trace` is empty, or else gets each pattern's x, y and miss in the last year lived: `PATTERNS_PER_YEAR` × 3 vectors.
-    """
-    blocks, legs = blocks_and_legs(errors)
+    errors: Array
+    """Gets a row per network, with each year's count."""
+    trace: Array
+    """Empty, or else gets each pattern's x, y and miss in the last year lived: `PATTERNS_PER_YEAR` × 3 vectors."""
+    parked: Array
+    """Each block's banks, between two legs of one year."""
+    blocks: int
+    legs: int
+    patterns_per_leg: int
+
+
+def stint_of(count: int, years: int, threads: int, trace: Array = NO_TRACE) -> Stint:
+    """A single year is halved where that evens out the threads' shares, as with the 13 blocks of SS on two."""
+    blocks = -(-count // LANES)
+    halved = years == 1 and blocks > threads and 0 < 2 * (blocks % threads) <= threads
+    patterns_per_leg = PATTERNS_PER_YEAR // 2 if halved else YEARS_PER_LEG * PATTERNS_PER_YEAR
+    parked = np.empty((blocks * halved, _PARKED, LANES), np.float32)
+    legs = -(-years * PATTERNS_PER_YEAR // patterns_per_leg)
+    return Stint(np.empty((count, years), np.int16), trace, parked, blocks, legs, patterns_per_leg)
+
+
+@kernel
+def live(board: Array, networks: Networks, stint: Stint) -> None:
     while True:
-        block, leg = claim(board, blocks, legs)
+        block, leg = claim(board, stint.blocks, stint.legs)
         if block == NOTHING:
             return
-        live_leg(networks, block, leg, errors, trace)
+        live_leg(networks, stint, block, leg)
         release(board, block, leg)
 
 
-@helper
-def blocks_and_legs(errors: Array) -> tuple[int, int]:
-    count, years = errors.shape
-    return -(-count // LANES), -(-years // YEARS_PER_LEG)
-
-
 @allocating
-def live_leg(networks: Networks, block: int, leg: int, errors: Array, trace: Array) -> None:
-    count, years = errors.shape
+def live_leg(networks: Networks, stint: Stint, block: int, leg: int) -> None:
+    """A network whose weights overflow is marked as diverged, gets every pattern wrong and is left with zeros."""
+    count, years = stint.errors.shape
     w, v, hidden, traits = bank(PARAMETERS), bank(PARAMETERS), bank(HIDDEN), bank(_TRAITS)
     keys, plain = np.empty((2, LANES), np.uint32), np.empty((LANES, TAU + 1))
     first = block * LANES
     used = min(LANES, count - first)
-    for lane in range(LANES):
+    first_year, start = divmod(leg * stint.patterns_per_leg, PATTERNS_PER_YEAR)
+    stop = min(start + stint.patterns_per_leg, PATTERNS_PER_YEAR)
+    if start:
+        _park(stint.parked, block, w, v, hidden, traits, False)
+    for lane in range(0 if start else LANES):
         _enter(networks, first + lane % used, lane, w, v, traits, plain)  # Spare lanes repeat a real network.
-    for year in range(leg * YEARS_PER_LEG, min(years, (leg + 1) * YEARS_PER_LEG)):
+    for year in range(first_year, min(years, first_year + YEARS_PER_LEG)):
         for lane in range(LANES):
             i = first + lane % used
             key = year_key(networks.life[i], networks.age[i])
             keys[0, lane], keys[1, lane] = key, key >> 32
-            scale = plasticity(plain[lane, BETA], plain[lane, TAU], networks.age[i])
-            for part in range(4):
-                traits[part, lane] = scale * plain[lane, ETA + part]
-        _learn_year(w, v, hidden, traits, keys, trace)
+            if not start:
+                scale = plasticity(plain[lane, BETA], plain[lane, TAU], networks.age[i])
+                for part in range(4):
+                    traits[part, lane] = scale * plain[lane, ETA + part]
+        _learn_year(w, v, hidden, traits, keys, stint.trace, start, stop)
+        if stop < PATTERNS_PER_YEAR:
+            _park(stint.parked, block, w, v, hidden, traits, True)
+            return
         for lane in range(used):
             i = first + lane
             networks.age[i] += 1
             networks.diverged[i] |= np.isnan(traits[_ERRORS, lane])
-            errors[i, year] = PATTERNS_PER_YEAR if networks.diverged[i] else traits[_ERRORS, lane]
+            stint.errors[i, year] = PATTERNS_PER_YEAR if networks.diverged[i] else traits[_ERRORS, lane]
     for lane in range(used):
         i = first + lane
         lost = networks.diverged[i]
         for k in range(PARAMETERS):
             networks.weights[i, k], networks.velocity[i, k] = 0 if lost else w[k, lane], 0 if lost else v[k, lane]
+
+
+@helper
+def _park(parked: Array, block: int, w: Bank, v: Bank, hidden: Bank, traits: Bank, leaving: bool) -> None:
+    """Put the banks away, or fetch them back."""
+    place = block * _PARKED * LANES
+    for vectors, length in ((w, PARAMETERS), (v, PARAMETERS), (hidden, HIDDEN), (traits, _TRAITS)):
+        for k in range(length):
+            if leaving:
+                store(parked, place, vectors[k])
+            else:
+                vectors[k] = load(parked, place)
+            place += LANES
 
 
 @inlined
@@ -188,8 +224,8 @@ def _fire_unit(w: Bank, hidden: Bank, j: int, net: Lanes) -> Lanes:
 
 
 @helper
-def _learn_year(w: Bank, v: Bank, hidden: Bank, traits: Bank, keys: Array, trace: Array) -> None:
-    """For each pattern: v = momentum·v + rate·gradient, then w = (1 − decay)·w + v.
+def _learn_year(w: Bank, v: Bank, hidden: Bank, traits: Bank, keys: Array, trace: Array, start: int, stop: int) -> None:
+    """For each pattern from `start` to `stop`: v = momentum·v + rate·gradient, then w = (1 − decay)·w + v.
 
     All of a network's weights decay alike, so within the year the banks hold them divided by what decay has left,
     `1 - lost`. A decay far below float32's resolution then still counts. And v is then just the last change of w,
@@ -198,19 +234,22 @@ def _learn_year(w: Bank, v: Bank, hidden: Bank, traits: Bank, keys: Array, trace
     low, high, decay = load(keys, 0), load(keys, LANES), traits[_DECAY]
     regain = 1.0 / (1.0 - decay)
     momentum = traits[_MOMENTUM] * regain
-    lost, errors, gain = floats(0.0), floats(0.0), floats(SIGMOID_SCALE)
-    for k in range(PARAMETERS):
-        v[k] = w[k] - v[k]
     now, other = w, v
-    x, y = point(low, high, 0)
-    next_x, next_y = point(low, high, 1)
-    net = w[OUTPUT_BIAS]
-    for j in range(HIDDEN):
-        k = PER_UNIT * j
-        hidden[j] = fma(w[k], x, fma(w[k + 1], y, w[k + 2])) * gain
-        net = _fire_unit(w, hidden, j, net)
+    x, y = point(low, high, start)
+    next_x, next_y = point(low, high, start + 1)
+    if start:
+        lost, errors, net = traits[_LOST], traits[_ERRORS], traits[_NET]
+    else:
+        lost, errors, net = floats(0.0), floats(0.0), w[OUTPUT_BIAS]
+        for k in range(PARAMETERS):
+            v[k] = w[k] - v[k]
+        for j in range(HIDDEN):
+            k = PER_UNIT * j
+            hidden[j] = fma(w[k], x, fma(w[k + 1], y, w[k + 2])) * SIGMOID_SCALE
+            net = _fire_unit(w, hidden, j, net)
+    gain = (1.0 - lost) * SIGMOID_SCALE
 
-    for pattern in range(PATTERNS_PER_YEAR):  # An even number, so the weights end in `w`.
+    for pattern in range(start, stop):  # An even number, so the weights end in `w`.
         dx, dy = x - traits[_CENTRE_X], y - traits[_CENTRE_Y]
         sign = where(fma(dx, dx, dy * dy) < traits[_RADIUS] * traits[_RADIUS], 1.0, -1.0)
         miss = scaled_sigmoid(net * (gain * sign * -1.0))  # |target - output|, accurate even when tiny.
@@ -237,6 +276,9 @@ def _learn_year(w: Bank, v: Bank, hidden: Bank, traits: Bank, keys: Array, trace
             net = _fire_unit(other, hidden, j, net)
         now, other = other, now
 
+    if stop < PATTERNS_PER_YEAR:
+        traits[_LOST], traits[_ERRORS], traits[_NET] = lost, errors, net
+        return
     for k in range(PARAMETERS):
         change = w[k] - v[k]
         w[k], v[k] = fma(w[k], lost * -1.0, w[k]), fma(change, lost * -1.0, change)

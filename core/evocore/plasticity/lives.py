@@ -4,12 +4,9 @@ import numpy as np
 
 from evocore.compiling import Array
 from evocore.crew import Crew
-from evocore.lanes import LANES
-from evocore.plasticity.kernels import Circles, Networks, blocks_and_legs, live, start_lives
+from evocore.plasticity.kernels import NO_TRACE, Circles, Networks, live, start_lives, stint_of
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import PARAMETERS
-
-_NO_TRACE = np.empty((0, 3, LANES), np.float32)
 
 
 def circles_of(settings: PlasticitySettings) -> Circles:
@@ -32,9 +29,8 @@ def newborn(genes: Array, lives: Array, settings: PlasticitySettings) -> Network
     return networks
 
 
-def live_years(networks: Networks, years: int, crew: Crew, trace: Array = _NO_TRACE) -> Array:
+def live_years(networks: Networks, years: int, crew: Crew, trace: Array = NO_TRACE) -> Array:
     """Age the networks in place, and return their errors: a row per network, a column per year."""
-    errors = np.empty((len(networks.genes), years), np.int16)
-    blocks, _ = blocks_and_legs(errors)
-    crew.share(blocks, live, networks, errors, trace)
-    return errors
+    stint = stint_of(len(networks.genes), years, crew.threads, trace)
+    crew.share(stint.blocks, live, networks, stint)
+    return stint.errors

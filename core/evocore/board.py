@@ -18,8 +18,8 @@ CANCELLED, CURSOR, INTERVALS, PROGRESS = range(4)
 """A board's cells. From `INTERVALS` on, each task has twice its finished legs, plus one while it is held."""
 INTERVAL, NOTHING = INTERVALS - PROGRESS, -2
 """In place of a task."""
-_PATIENCE = 200_000
-"""How many cells a thread reads in vain, for some tenths of a millisecond, before it offers its core to others."""
+_PATIENCE = 300_000
+"""How many cells a thread reads in vain, for about a third of a millisecond, before it offers its core to others."""
 
 
 def _address(context: Any, builder: Any, board: Any, values: Any) -> Any:
@@ -84,7 +84,7 @@ def release(board: Array, task: int, leg: int) -> None:
 
 @helper
 def _hold(board: Array, task: int, progress: int) -> bool:
-    return progress % 2 == 0 and _swap(board, PROGRESS + task, progress, progress + 1)  # type: ignore[no-any-return]
+    return progress % 2 == 0 and _swap(board, PROGRESS + task, progress, progress + 1)
 
 
 @helper

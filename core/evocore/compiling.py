@@ -5,11 +5,11 @@ from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Flags, compile_extra
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
+from numba.core.types.misc import VarArg, unliteral
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
@@ -63,7 +63,7 @@ def _part_of_kernels(function: FunctionT, inline: bool = False, owns_memory: boo
 
     @wraps(function)
     def signature_for(*arguments: Any) -> Any:
-        return compiled(*map(types.unliteral, arguments)).signature
+        return compiled(*map(unliteral, arguments)).signature
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         returns_memory = context.data_model_manager[signature.return_type].contains_nrt_meminfo()
@@ -74,7 +74,7 @@ def _part_of_kernels(function: FunctionT, inline: bool = False, owns_memory: boo
         return context.call_internal(builder, callee.fndesc, signature, values)
 
     type_callable(function)(lambda _: signature_for)
-    lower_builtin(function, types.VarArg(types.Any))(call)
+    lower_builtin(function, VarArg(numba.types.Any))(call)
     return function
 
 

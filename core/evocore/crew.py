@@ -1,8 +1,10 @@
 """The threads that share a kernel's work, and the switch that stops them."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import chain, repeat
 from threading import Event
 from typing import Self
 
@@ -14,7 +16,8 @@ from evocore.errors import Cancelled, InputError
 
 MAX_THREADS = 256
 MAX_TASKS = 2048
-_NAP_SECONDS = 0.0001
+_NAP_SECONDS = (0.0001, 0.0003, 0.001, 0.003, 0.01)
+"""A thread that keeps waiting in vain is probably taking the core from the one that it waits for."""
 
 
 def usable_cores() -> int:
@@ -46,6 +49,16 @@ class Crew:
         if self._board[CANCELLED]:
             raise Cancelled
 
+    @contextmanager
+    def sparing(self, cores: int) -> Iterator[None]:
+        """For a while, leave so many of the machine's cores to others, as far as one thread remains."""
+        usual = self.threads
+        self.threads = max(1, min(usual, usable_cores() - cores)) if cores else usual
+        try:
+            yield
+        finally:
+            self.threads = usual
+
     def share(self, tasks: int, kernel: Callable[..., None], *arguments: object) -> None:
         """Call `kernel(board, *arguments)` on up to `tasks` threads; each claims tasks from the board."""
         if tasks > MAX_TASKS:
@@ -66,9 +79,10 @@ class Crew:
 
         def attend(board: Array) -> None:
             try:
-                kernel(board, *arguments)
-                while board[INTERVALS] // 2 <= rounds and not board[CANCELLED] and not ended.wait(_NAP_SECONDS):
+                for nap in chain(_NAP_SECONDS, repeat(_NAP_SECONDS[-1])):
                     kernel(board, *arguments)
+                    if board[INTERVALS] // 2 > rounds or board[CANCELLED] or ended.wait(nap):
+                        return
             finally:
                 ended.set()  # After an error, the others would wait for ever for the task that this thread held.
 

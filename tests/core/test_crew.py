@@ -5,7 +5,7 @@ import threading
 import numpy as np
 import pytest
 
-from evocore.board import claim, release
+from evocore.board import INTERVAL, NOTHING, claim, claim_in_rounds, release
 from evocore.compiling import kernel
 from evocore.crew import MAX_TASKS, Crew
 from evocore.errors import Cancelled, InputError
@@ -19,7 +19,7 @@ def note_legs(board, legs, notes):
     """Each leg notes how many legs of its task had been finished when it began."""
     while True:
         task, leg = claim(board, len(notes), legs)
-        if task < 0:
+        if task == NOTHING:
             return
         before = notes[task, legs]
         for k in range(2000):  # Time for another thread to barge in, if it could.
@@ -36,6 +36,61 @@ def test_every_leg_is_done_once_and_in_order(threads, tasks, legs):
             notes = np.zeros((tasks, legs + 3), np.int64)
             crew.share(tasks, note_legs, legs, notes)
             assert (notes[:, :legs] == np.arange(1, legs + 1)).all()
+
+
+@kernel
+def note_rounds(board, legs, dawdling, done, seen):
+    """Each interval notes the legs done so far, and each leg the intervals."""
+    tasks = done.shape[0] - 1
+    while True:
+        task, leg = claim_in_rounds(board, tasks, legs, len(seen) - 1)
+        if task == NOTHING:
+            return
+        for _ in range(dawdling):
+            done[task, 1] = done[task, 1] * 31 % 1009 + 1
+        if task == INTERVAL:
+            for other in range(tasks):
+                seen[leg, other, 0] += done[other, 0]
+        else:
+            seen[leg // legs, task, 1] += done[INTERVAL, 0]
+        done[task, 0] += 1
+        release(board, task, leg)
+
+
+@pytest.mark.parametrize(
+    ("threads", "tasks", "legs", "rounds", "dawdling"),
+    [(1, 3, 2, 5, 0), (2, 7, 1, 3000, 50), (8, 13, 2, 300, 500), (3, 4, 1, 8, 500_000), (4, MAX_TASKS, 1, 3, 0)],
+)
+def test_rounds_and_intervals_take_turns_even_when_threads_tire_of_waiting(threads, tasks, legs, rounds, dawdling):
+    done, seen = np.zeros((tasks + 1, 2), np.int64), np.zeros((rounds + 1, tasks, 2), np.int64)
+    with Crew(threads) as crew:
+        crew.share_rounds(tasks, rounds, note_rounds, legs, dawdling, done, seen)
+    so_far = legs * np.arange(rounds + 1)[:, None]
+    assert done[:, 0].tolist() == [legs * rounds] * tasks + [rounds + 1]
+    assert (seen[:, :, 0] == so_far).all()
+    assert (seen[:-1, :, 1] == so_far[1:]).all()
+
+
+def test_a_thread_that_tires_of_waiting_comes_back_until_another_fails():
+    caller, calls = threading.current_thread(), threading.Semaphore(0)
+
+    def give_up_or_fail(_):
+        if threading.current_thread() is caller:
+            calls.release()
+        elif all(calls.acquire(timeout=60) for _ in range(8)):
+            raise MemoryError
+
+    with Crew(2) as crew, pytest.raises(MemoryError):
+        crew.share_rounds(2, 1, give_up_or_fail)
+
+
+@pytest.mark.parametrize(("cores", "threads", "left"), [(1, 1, 1), (2, 2, 1), (8, 8, 7), (8, 3, 3)])
+def test_sparing_a_core_lasts_only_for_a_while(cores, threads, left, monkeypatch):
+    monkeypatch.setattr("evocore.crew.usable_cores", lambda: cores)
+    crew = Crew(threads)
+    with crew.sparing(1):
+        assert crew.threads == left
+    assert crew.threads == threads
 
 
 def test_a_board_holds_the_largest_population_and_refuses_more():
@@ -83,6 +138,7 @@ def test_a_cancelled_crew_does_no_work_until_it_is_resumed():
         ("what-where-weights", {"population": 1000}, 500_000),
         ("what-where-learning", {"population": 5000, "epochs": 100_000}, 1),
         ("plasticity-g1", {}, 100_000),
+        ("plasticity-ss", {}, 1_000_000),
     ],
 )
 def test_cancelling_ends_hours_of_work_and_spoils_nothing(name, changes, steps, threads):

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evocore.board import CANCELLED
-from evocore.compiling import Array, allocating, helper, kernel
+from evocore.board import INTERVAL, NOTHING, claim_in_rounds, release
+from evocore.compiling import Array, helper, kernel
 from evocore.genes import draw_genes, geometric_mean, inherit_genes
 from evocore.lanes import LANES, floats, fma, lane_numbers, load, store, where
 from evocore.maths import exp10
@@ -90,11 +90,12 @@ def _range_evolves(rules: Rules) -> bool:
     return rules.evolve_learning and not rules.inherits_weights
 
 
-@allocating
-def _breed(old: Population, new: Population, rules: Rules, seed: int, step: int) -> None:
-    """The selected take turns to have a child, so that under truncation the best get any odd ones."""
-    selected = select(old.cost, rules.selection, seed, step)
-    for i in range(len(old.cost)):
+@helper
+def _breed(
+    old: Population, new: Population, selected: Array, rules: Rules, seed: int, step: int, start: int, stop: int
+) -> None:
+    """The children from `start` to `stop`. The selected take turns, so under truncation the best get any odd ones."""
+    for i in range(start, stop):
         key, place = stream(seed, BREEDING, step, i), i % len(selected)
         mother = father = selected[place]
         for j in range(HIDDEN):
@@ -200,7 +201,7 @@ def _judge(population: Population, rules: Rules, row: Array) -> None:
 
 @kernel
 def breed(old: Population, new: Population, rules: Rules, seed: int, step: int) -> None:
-    _breed(old, new, rules, seed, step)
+    _breed(old, new, select(old.cost, rules.selection, seed, step), rules, seed, step, 0, len(old.cost))
 
 
 @kernel
@@ -210,17 +211,36 @@ def judge(population: Population, rules: Rules, row: Array) -> None:
 
 @kernel
 def evolve(
-    board: Array, old: Population, new: Population, rules: Rules, lit: Array, seed: int, step: int, rows: Array
+    board: Array,
+    even: Population,
+    odd: Population,
+    selected: Array,
+    rules: Rules,
+    lit: Array,
+    seed: int,
+    step: int,
+    rows: Array,
 ) -> None:
     """Many generations without learning in one call, since each is too short to return to Python for.
 
-    The two populations take turns, so the last is in `new` after an odd number.
+    The two populations take turns, so the last is in `odd` after an odd number. The threads share `selected`,
+    which has room for everyone and then for their number.
     """
-    for k in range(len(rows)):
-        if board[CANCELLED]:
+    count = len(even.cost)
+    while True:
+        task, done = claim_in_rounds(board, len(even.networks) // LANES, 1, len(rows))
+        if task == NOTHING:
             return
-        _breed(old, new, rules, seed, step + k + 1)
-        for block in range(len(new.networks) // LANES):
-            score_block(new.networks, new.architecture, block, lit, new.errors)
-        _judge(new, rules, rows[k])
-        old, new = new, old
+        old, new = (odd, even) if done % 2 else (even, odd)
+        if task == INTERVAL:
+            if done:
+                _judge(old, rules, rows[done - 1])
+            chosen = select(old.cost, rules.selection, seed, step + done + 1)
+            selected[count] = len(chosen)
+            for place in range(len(chosen)):
+                selected[place] = chosen[place]
+        else:  # Scoring a block straight after its birth finds it still in the cache.
+            parents, first = selected[: selected[count]], task * LANES
+            _breed(old, new, parents, rules, seed, step + done + 1, first, min(first + LANES, count))
+            score_block(new.networks, new.architecture, task, lit, new.errors)
+        release(board, task, done)

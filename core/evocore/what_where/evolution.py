@@ -8,6 +8,7 @@ from evocore.compiling import Array
 from evocore.crew import Crew
 from evocore.experiment import ArraySpec, Rows, State, blank_state
 from evocore.genes import plain_values
+from evocore.lanes import LANES
 from evocore.selection import DIVERGED_COST, selection_of
 from evocore.streams import TEACHING, stream_key
 from evocore.what_where.breeding import (
@@ -28,9 +29,6 @@ from evocore.what_where.kernels import network_table
 from evocore.what_where.lives import errors_of, teach
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.task import BOTH, HIDDEN, PARAMETERS, PATTERNS, WEIGHTS, WORST_ERROR, design, lit_cells
-
-_WORTH_SHARING = 1500
-"""Without learning, a smaller generation is over too soon for a second thread to help."""
 
 
 def networks(state: State) -> Array:
@@ -74,6 +72,11 @@ def _population(state: State) -> Population:
     arrays = {"genes": np.zeros((len(state["cost"]), len(GENE_RANGES))), **state}
     copies = {name: np.array(arrays[name], order="C") for name in Population._fields if name != "networks"}
     return Population(networks=_inherited(state), **copies)
+
+
+def _blank_like(population: Population) -> Population:
+    arrays = {name: np.zeros_like(array) for name, array in population._asdict().items() if name != "networks"}
+    return Population(networks=network_table(len(population.cost)), **arrays)
 
 
 class WhatWhere:
@@ -128,10 +131,13 @@ class WhatWhere:
     def advance(
         self, state: State, settings: WhatWhereSettings, seed: int, step: int, count: int, crew: Crew
     ) -> tuple[State, Rows]:
-        old, new, rules = _population(state), _population(state), rules_of(settings)
-        rows = np.empty((count, len(COLUMNS)))
-        if not settings.learns and (crew.threads == 1 or settings.population < _WORTH_SHARING):
-            crew.share(1, evolve, old, new, rules, lit_cells(settings.shape_set), seed, step, rows)
+        old, rules, rows = _population(state), rules_of(settings), np.empty((count, len(COLUMNS)))
+        new = _blank_like(old)
+        if not settings.learns:
+            selected, lit = np.empty(settings.population + 1, np.int64), lit_cells(settings.shape_set)
+            crew.share_rounds(
+                len(old.networks) // LANES, count, evolve, old, new, selected, rules, lit, seed, step, rows
+            )
             last = new if count % 2 else old
             return self._state(last, last.networks, settings), rows
         scored = networks(state)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evocore.board import claim, release
+from evocore.board import NOTHING, claim, release
 from evocore.compiling import Array, allocating, helper, inlined, kernel
 from evocore.genes import plasticity
 from evocore.lanes import LANES, Bank, Lanes, bank, floats, fma, load, registers, store, transpose
@@ -126,7 +126,7 @@ def score_block(networks: Array, architecture: Array, block: int, lit: Array, er
 def score(board: Array, networks: Array, architecture: Array, lit: Array, errors: Array) -> None:
     while True:
         block, leg = claim(board, len(networks) // LANES, 1)
-        if block < 0:
+        if block == NOTHING:
             return
         score_block(networks, architecture, block, lit, errors)
         release(board, block, leg)
@@ -139,7 +139,7 @@ def learn(board: Array, networks: Array, architecture: Array, lit: Array, rates:
     feeders, order = np.empty((2, HIDDEN + 1), np.int64), np.zeros(PATTERNS, np.int64)
     while True:
         block, leg = claim(board, len(networks) // LANES, -(-teaching.epochs // EPOCHS_PER_LEG))
-        if block < 0:
+        if block == NOTHING:
             return
         first = block * LANES
         _enter(networks, architecture, block, w, expressed, feeders)

@@ -13,10 +13,8 @@ from evocore.settings import Settings
 from evocore.snapshot import Snapshot
 from evocore.snapshot.reading import read_snapshot
 from evogui.window.stage import Stage, Status
-from evogui.window.worker import Kind, Motion, Request, Worker
+from evogui.window.worker import FRAME_SECONDS, Kind, Motion, Request, Worker
 
-FRAME_MS = 30
-"""A timer pulls the latest frame. A signal for each step would swamp the GUI thread."""
 Then = Callable[[], object] | None
 """Called on the GUI thread once the work is done and on show. Not called if it failed or was abandoned."""
 Failed = Callable[[Exception], object] | None
@@ -44,7 +42,8 @@ class Session(QObject):
         self._saved: tuple[int, int] | None = None
         self._when_settled: list[Callable[[], object]] = []
         self._worker = Worker(threads)
-        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        # A timer pulls the latest frame. A signal for each step would swamp the GUI thread.
+        self._timer = QTimer(self, interval=round(1000 * FRAME_SECONDS), timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._pull)
         self._timer.start()
 

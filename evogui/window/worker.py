@@ -9,11 +9,14 @@ from typing import Literal
 
 from evocore.crew import Crew
 from evocore.errors import Cancelled
+from evocore.limits import MAX_STEPS
 from evocore.run import Run
 from evogui.window.stage import Stage, Status
 
-BATCH_SECONDS = 0.027
-"""Shorter than a frame on screen, so that every frame has something new to show."""
+FRAME_SECONDS = 0.03
+"""How often the GUI thread fetches the news."""
+_LULL_SECONDS = 0.006
+"""A batch aims to end so long before a fetch. The last frame is drawn by then, so nothing competes for the GIL."""
 Kind = Literal["quick", "step", "seek", "replace"]
 
 
@@ -37,7 +40,8 @@ class Motion:
     then: Callable[[], object] | None = None
     due: float = field(default_factory=monotonic)
     """When the next step may be taken."""
-    batch: int = 1
+    rate: float = 0.0
+    """Steps a second that the last batch was worth."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class Worker:
         self._in_hand: Request | Motion | None = None
         self._outcomes: list[tuple[Request | Motion, Exception | None]] = []
         self._status: Status | None = None
+        self._fetched = monotonic()
         self._closing = False
         self._thread = Thread(target=self._serve, name="evogui-worker", daemon=True)
         self._thread.start()
@@ -105,7 +110,7 @@ class Worker:
 
     def news(self) -> News:
         with self._changed:
-            outcomes, self._outcomes = self._outcomes, []
+            outcomes, self._outcomes, self._fetched = self._outcomes, [], monotonic()
             serving = self._in_hand if isinstance(self._in_hand, Request) else next(iter(self._requests), None)
             return News(self._status, self._motion is not None, serving, outcomes)
 
@@ -157,17 +162,21 @@ class Worker:
         if isinstance(work, Request):
             work.action()
             return True
-        left = work.batch if work.until is None else work.until - self.stage.step
+        left = MAX_STEPS if work.until is None else work.until - self.stage.step
         if left > 0:
-            self._play_batch(work, min(left, work.batch))
+            self._play_batch(work, left)
         return work.until is not None and self.stage.step >= work.until
 
     def _play_batch(self, motion: Motion, most: int) -> None:
-        speed = None if motion.flat_out else self._speed
-        steps = most if speed is None else min(most, max(1, round(speed * BATCH_SECONDS)))
-        began = monotonic()
-        self.stage.advance(steps)
+        speed, began = None if motion.flat_out else self._speed, monotonic()
+        shortest = FRAME_SECONDS / 2
+        until_lull = shortest + (self._fetched - _LULL_SECONDS - began - shortest) % FRAME_SECONDS
+        steps = max(1, round(min(most, motion.rate * until_lull, speed * FRAME_SECONDS if speed else most)))
+        run = self.stage.run
+        # Short steps fill every frame, and threads that must meet after each would only wait for the one displaced.
+        with self.crew.sparing(1 if run.experiment.step_seconds(run.settings) < shortest else 0):
+            self.stage.advance(steps)
         ended = monotonic()
-        motion.batch = max(1, min(4 * steps, int(steps * BATCH_SECONDS / max(ended - began, 1e-6))))
+        motion.rate = steps / max(ended - began, FRAME_SECONDS / 4)  # A short batch says little about a long one.
         # Counting from when the batch was due keeps the pace exact, but lost time is not made up for.
-        motion.due = max(motion.due, began - BATCH_SECONDS) + steps / speed if speed else ended
+        motion.due = max(motion.due, began - FRAME_SECONDS) + steps / speed if speed else ended

@@ -6,6 +6,7 @@ import pytest
 from evocore import Run
 from evocore.examples import examples, open_example
 from evocore.making_examples import recipes
+from evocore.snapshot.writing import COMPACT_REPLAY_SECONDS
 
 RECIPES = {condition.name: (condition, title) for condition, title in recipes()}
 
@@ -22,6 +23,15 @@ def test_an_example_begins_as_its_command_does(name):
     fresh = Run.start(condition.preset, 1, condition.changes)
     fresh.advance(1)
     np.testing.assert_allclose(fresh.frame().history, example.frame().history[:2], rtol=1e-9)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_an_example_rewinds_from_a_checkpoint_nearby(name):
+    example = open_example(name)
+    stored = example.checkpoints
+    assert np.diff(stored).max() * example.experiment.step_seconds(example.settings) <= 1.02 * COMPACT_REPLAY_SECONDS
+    example.seek(stored[-2] + 1)  # Refused, if the replay strays from the history.
+    assert example.replayable
 
 
 @pytest.mark.parametrize("name", [name for name in RECIPES if "g1g" in name])

@@ -22,6 +22,7 @@ USUAL_STEPS = 10_000
 HARMLESS_REPLAY_SECONDS = 0.75
 HARMLESS_REPLAY_STEPS = 1000
 """No checkpoint is stored to shorten a replay that is within both of these."""
+COMPACT_REPLAY_SECONDS = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Snapshot:
     def save(self, path: AnyPath, thumbnail: bytes | None = None, compact: bool = False) -> None:
         """Write a `.evo` file atomically. Raises `SaveError`.
 
-        A `compact` file has only each branch's first, present and last population, so it rewinds more slowly.
+        A `compact` file is compressed and has fewer checkpoints, so it rewinds more slowly.
         """
         with atomic_write(path) as file:
             self._write(file, thumbnail, compact)
@@ -82,11 +83,11 @@ class Snapshot:
         branches = [branch.copy() for branch in self.branches]
         history_bytes = sum(branch.history.rows.nbytes for branch in branches)
         file_bytes = USUAL_FILE_BYTES * max(USUAL_STEPS, *(branch.last_step for branch in branches)) // USUAL_STEPS
-        budget = 0 if compact else max(file_bytes - history_bytes, file_bytes // 3)
+        budget = max(file_bytes - history_bytes, file_bytes // 3)
         keep = min(checkpoints.capacity(branches[0].state, budget), manifest.MAX_STATES)
         step_seconds = self.experiment.step_seconds(branches[0].log.first)
         harmless = min(HARMLESS_REPLAY_SECONDS, HARMLESS_REPLAY_STEPS * step_seconds)
-        checkpoints.thin(branches, self.experiment, keep, harmless)
+        checkpoints.thin(branches, self.experiment, keep, COMPACT_REPLAY_SECONDS if compact else harmless)
         return branches
 
     def _manifest(self, branches: Sequence[Branch], present: Branch, states: Sequence[State]) -> manifest.Manifest:

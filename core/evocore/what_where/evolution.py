@@ -96,7 +96,7 @@ class WhatWhere:
 
     def step_seconds(self, settings: WhatWhereSettings) -> float:
         epochs = settings.epochs + 3 if settings.learns else 0
-        return max(settings.population, 16) * PATTERNS * (1 + epochs) * 14e-9
+        return max(settings.population, 16) * PATTERNS * (14e-9 + epochs * 27e-9)
 
     def layout(self, settings: WhatWhereSettings) -> Mapping[str, ArraySpec]:
         n = settings.population
@@ -135,9 +135,8 @@ class WhatWhere:
         new = _blank_like(old)
         if not settings.learns:
             selected, lit = np.empty(settings.population + 1, np.int64), lit_cells(settings.shape_set)
-            crew.share_rounds(
-                len(old.networks) // LANES, count, evolve, old, new, selected, rules, lit, seed, step, rows
-            )
+            blocks = len(old.networks) // LANES
+            crew.share_rounds(blocks, count, evolve, old, new, selected, rules, lit, seed, step, rows)
             last = new if count % 2 else old
             return self._state(last, last.networks, settings), rows
         scored = networks(state)

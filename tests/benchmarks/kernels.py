@@ -25,7 +25,7 @@ from evogui.cli.output import print_table
 ROUNDS = 3
 AGREEMENT = 0.1
 """Peers draw other random numbers, so their errors may be this share away from ours."""
-TOO_SHORT_TO_SHARE = ("what-where-weights", "what-where-fixed")
+ONLY_NEVER_SLOWER = ("what-where-weights", "what-where-fixed")
 NOISE = 0.95
 """Two timings of the very same work can differ by this much."""
 
@@ -142,7 +142,7 @@ def threads():
     yield "two threads", "ms a step on one", "on two", "faster by", "two separate runs gain", "target", ""
     for name in presets():
         run = open_example(name)
-        steps, target = steps_for(run), NOISE if name in TOO_SHORT_TO_SHARE else 1.8
+        steps, target = steps_for(run), NOISE if name in ONLY_NEVER_SLOWER else 1.8
         entrants = {count: stepper(run, steps, count) for count in (1, 2)}
         entrants["apart"] = partial(side_by_side, stepper(run, steps), stepper(run, steps))
         one, two, apart = race(entrants, 5)[0].values()

@@ -16,13 +16,15 @@ import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from evocore import Crew, Run
+from evocore.crew import usable_cores
 from evocore.examples import examples
 from evogui.cli.output import print_table
 from evogui.plots.widget import PlotWidget
 from evogui.window.main_window import MainWindow
 from evogui.window.opening import application, collect_garbage_here
 
-SECONDS = 3
+SECONDS, ROUNDS = 1, 9
+"""Many short turns, so that a slow spell of the machine hits the window and the headless run alike."""
 PRESETS = ("what-where-weights", "what-where-learning", "plasticity-ss", "plasticity-g1")
 LAUNCH = """
 import os, sys, time
@@ -83,10 +85,11 @@ def opened(name, projector=False, threads=1):
 
 
 def flat_out():
-    yield "one worker thread", "frames a second", "steps a second", "longest stall, ms", "share of the headless rate"
-    for name, projector in [(name, False) for name in PRESETS] + [(PRESETS[0], True), (PRESETS[2], True)]:
-        window, rounds = opened(name, projector), []
-        for _ in range(3):
+    yield "threads", "", "frames a second", "steps a second", "longest stall, ms", "share of the headless rate"
+    cases = [(name, False, 1) for name in PRESETS] + [(name, True, 1) for name in PRESETS[::2]]
+    for name, projector, threads in cases + [(name, False, usable_cores()) for name in PRESETS]:
+        window, rounds = opened(name, projector, threads), []
+        for _ in range(ROUNDS):
             start = window.session.snapshot
             window.session.play()
             wait(0.3)
@@ -96,11 +99,11 @@ def flat_out():
             frames = watch.paints / seconds
             window.session.pause()
             settle(window)
-            headless, began = Run(start, Crew(1)), perf_counter()
+            headless, began = Run(start, Crew(threads)), perf_counter()
             headless.advance(steps)
             rounds.append((frames, steps / seconds, stall, (perf_counter() - began) / seconds))
         medians, worst = np.median(rounds, axis=0), np.max(rounds, axis=0)
-        yield name + ", projector" * projector, medians[0], medians[1], worst[2], medians[3]
+        yield threads, name + ", projector" * projector, medians[0], medians[1], worst[2], medians[3]
         window.close_without_asking()
 
 
@@ -129,6 +132,8 @@ def memory():
 
 def answers():
     yield "from asking until it is on show", "ms", "longest stall, ms"
+    for name in PRESETS:
+        Run.start(name)  # Compiling is timed with the launch.
     window, file = opened(PRESETS[0], threads=None), Path(os.environ["EVOGUI_HOME"]) / "run.evo"
     session = window.session
     session.step(9_999)

@@ -11,7 +11,7 @@ from evogui.plots.data import Plot
 from evogui.plots.widget import PlotWidget
 from evogui.theme import Theme, theme
 from evogui.window import dialogs
-from evogui.window.exporting import KINDS
+from evogui.window.exporting import KINDS, export_as_job
 from evogui.window.main_window import MainWindow
 from evogui.window.widgets import Button, column, row
 
@@ -95,9 +95,7 @@ class InspectorPage(QWidget):
             )
             save_figure(Page(plots, look, caption=caption, size=_FIGURE_SIZE, widths=widths), path)
 
-        self.host.jobs.on_disk(
-            f"Exporting {path.name}…", write, lambda _: self.host.notices.say(f"Exported {path.name}.")
-        )
+        export_as_job(self.host, self.host.jobs.on_disk, path, write)
 
 
 def beside(*parts: tuple[QWidget | QLayout, int]) -> QBoxLayout:

@@ -23,7 +23,7 @@ from evogui.sweeping.form import SweepForm
 from evogui.sweeping.plots import RUN, caption, curves_plot, runs_plot
 from evogui.theme import Theme
 from evogui.window import dialogs
-from evogui.window.exporting import KINDS
+from evogui.window.exporting import KINDS, export_as_job
 from evogui.window.main_window import MainWindow
 from evogui.window.preferences import data_folder
 from evogui.window.widgets import Button, Choice, Label, Readout, row, tip
@@ -167,11 +167,7 @@ class SweepPage(InspectorPage):
     def _ask_for_table(self) -> None:
         def write(path: Path) -> None:
             assert results is not None
-            self.host.jobs.on_disk(
-                f"Exporting {path.name}…",
-                partial(results.write_runs, path),
-                lambda _: self.host.notices.say(f"Exported {path.name}."),
-            )
+            export_as_job(self.host, self.host.jobs.on_disk, path, partial(results.write_runs, path))
 
         results = self.results
         dialogs.ask_file_to_save(self, "Export", self.host.document.suggestion("-sweep.csv"), KINDS[".csv"], write)

@@ -81,7 +81,7 @@ def histograms_view(scene: Scene) -> Plot:
         if name == "peak":
             note = "median " + " / ".join(number(frame.stats["error_median"]) for frame in scene.frames)
         else:
-            note = " / ".join(f"{frame.stats['over_100']:.1%}" for frame in scene.frames) + " over 100"
+            note = " / ".join(f"{frame.stats['over_100']:.1%}" for frame in scene.frames) + " > 100"
         note = notes(note, "log scale" if name == "tail" else "√ scale")
         charts.append(replace(chart, title=name.capitalize(), note=note))
     legend = [] if scene.comparing else [Key("selected", theme.selection, "pointer")]

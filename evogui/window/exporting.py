@@ -1,5 +1,6 @@
 """File > Export: the views as a figure, the evolution as a GIF, the statistics as CSV."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -42,6 +43,11 @@ def export_shown(window: "MainWindow") -> None:
         _ask(window, ".png", window.views.shown)
 
 
+def export_as_job(window: "MainWindow", start: Callable[..., object], path: Path, write: Callable[..., None]) -> None:
+    """`start` is one of the ways of `window.jobs` to run `write`."""
+    start(f"Exporting {path.name}…", write, lambda _: window.notices.say(f"Exported {path.name}."))
+
+
 def _ask(window: "MainWindow", ending: str, views: list[str] | None) -> None:
     """What is exported is what was on show when the user asked, even if the run plays on."""
     status, selected = window.session.status, window.views.selected
@@ -57,8 +63,7 @@ def _ask(window: "MainWindow", ending: str, views: list[str] | None) -> None:
         export(sources, path, view=views, labels=labels, selected=selected, title=title, crew=crew, progress=progress)
 
     def start(path: Path) -> None:
-        label, done = f"Exporting {path.name}…", f"Exported {path.name}."
-        window.jobs.start(label, partial(write, path), lambda _: window.notices.say(done))
+        export_as_job(window, window.jobs.start, path, partial(write, path))
 
     name = f"-{views[0]}{ending}" if views and len(views) == 1 else ending
     dialogs.ask_file_to_save(window, "Export", window.document.suggestion(name), KINDS[ending], start)

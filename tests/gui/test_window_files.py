@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -36,7 +36,7 @@ def drop(window, path):
     data.setUrls([QUrl.fromLocalFile(path)])
     details = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(window, kind(QPoint(600, 300), *details))
+        QApplication.sendEvent(window, kind(QPointF(600, 300), *details))
 
 
 def full_disk(_):

@@ -12,6 +12,7 @@ from evocore.crew import Crew
 from evocore.errors import unknown_name
 from evocore.presets import preset
 from evocore.run import Run
+from evocore.settings import Settings
 from evocore.snapshot.reading import read_summary
 
 FOLDER = Path(str(files("evodata") / "examples"))
@@ -24,20 +25,28 @@ class Example:
     preset: str
     command: str
     path: Path
+    settings: Settings
+    steps: int
+
+
+def _described(path: Path) -> Example:
+    summary = read_summary(path)
+    command, settings = summary.notes.splitlines()[-1], summary.experiment.settings_type(**summary.first_settings)
+    return Example(path.stem, summary.title, summary.preset, command, path, settings, summary.step)
 
 
 @cache
 def examples() -> dict[str, Example]:
     """By name, in teaching order. A name is a preset's, or that with `-constant` for no s(t)."""
-    summaries = {path: read_summary(path) for path in FOLDER.glob("*.evo")}
-    found = [
-        Example(path.stem, summary.title, summary.preset, summary.notes.splitlines()[-1], path)
-        for path, summary in summaries.items()
-    ]
+    found = [_described(path) for path in FOLDER.glob("*.evo")]
     return {each.name: each for each in sorted(found, key=lambda each: (preset(each.preset).order, each.name))}
 
 
-def open_example(name: str, crew: Crew | None = None) -> Run:
+def example(name: str) -> Example:
     if name not in examples():
         raise unknown_name("example", name, examples())
-    return Run.load(examples()[name].path, crew)
+    return examples()[name]
+
+
+def open_example(name: str, crew: Crew | None = None) -> Run:
+    return Run.load(example(name).path, crew)

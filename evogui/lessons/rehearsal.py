@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from evocore.branch import branch_name
 from evocore.change_log import ChangeLog
 from evocore.errors import InputError, unknown_name
-from evocore.examples import examples, open_example
+from evocore.examples import example, examples
 from evocore.experiment import Experiment
 from evocore.limits import MAX_BRANCHES
 from evocore.presets import preset
 from evocore.run import FIRST_BRANCH
 from evocore.settings import Settings
-from evocore.snapshot import Snapshot
 from evogui.lessons.actions import Branch, Change, Compare, Move, Rewind, RunTo, Start, StartPreset, Switch
 from evogui.window.stage import MAX_COMPARED
 
@@ -31,11 +29,6 @@ class _Outline:
     last_step: int = 0
 
 
-@cache
-def _example(name: str) -> Snapshot:
-    return open_example(name).snapshot()
-
-
 class Rehearsal:
     """Each method adds a move, or raises `InputError` if the real run would refuse it."""
 
@@ -45,13 +38,12 @@ class Rehearsal:
         self._compared = Compare()
         if isinstance(start, StartPreset):
             self.preset = preset(start.preset)
-            self.branches = {FIRST_BRANCH: _Outline(ChangeLog(self.preset.settings.changed(start.settings)))}
-            self._present = self.branches[FIRST_BRANCH]
+            self._present = _Outline(ChangeLog(self.preset.settings.changed(start.settings)))
         else:
-            example = _example(start.name)
-            self.preset = preset(example.preset)
-            self.branches = {each.name: _Outline(each.log, each.step, each.last_step) for each in example.branches}
-            self._present = self.branches[example.branch]
+            opened = example(start.name)
+            self.preset = preset(opened.preset)
+            self._present = _Outline(ChangeLog(opened.settings), opened.steps, opened.steps)
+        self.branches = {FIRST_BRANCH: self._present}
 
     @property
     def experiment(self) -> Experiment[Any]:
@@ -114,7 +106,7 @@ class Rehearsal:
         for name in guests:
             if name not in examples():
                 raise unknown_name("branch or example", name, [*self.branches, *examples()])
-            if _example(name).experiment.name != self.experiment.name:
+            if preset(example(name).preset).experiment.name != self.experiment.name:
                 raise InputError(f"The example {name!r} belongs to another experiment.")
         self._compared = Compare(tuple(name for name in names if name in self.branches), guests)
         members = len(self._own_members()) + len(guests)

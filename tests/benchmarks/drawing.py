@@ -12,6 +12,7 @@ from dataclasses import replace
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
+from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from evocore import Crew, Run
@@ -76,6 +77,7 @@ def milliseconds(application, runs, projector=False):
 
 def main():
     application = QApplication([])
+    qInstallMessageHandler(lambda *_: None)  # Offscreen, Qt complains at every show.
     print(f"{'ms a frame':44}{'median':>8}{'slowest':>9}{'ratio':>7}")
     for preset in ("what-where-weights", "plasticity-g1"):
         frames = frames_of(preset)

@@ -20,6 +20,7 @@ def test_an_example_begins_as_its_command_does(name):
     (condition, title), example = RECIPES[name], open_example(name)
     assert (example.title, example.step, example.replayable) == (title, condition.steps, True)
     assert (examples()[name].command, example.settings) == (condition.command(1), condition.settings)
+    assert (examples()[name].settings, examples()[name].steps) == (condition.settings, condition.steps)
     fresh = Run.start(condition.preset, 1, condition.changes)
     fresh.advance(1)
     np.testing.assert_allclose(fresh.frame().history, example.frame().history[:2], rtol=1e-9)

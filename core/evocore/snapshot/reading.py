@@ -1,7 +1,7 @@
 """Reading `.evo` files. Kernels check no bounds, so everything is checked here."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import groupby
@@ -43,6 +43,8 @@ class Summary:
     error: float
     """The experiment's headline statistic."""
     thumbnail: bytes | None
+    first_settings: Mapping[str, object]
+    """As written; only opening the file checks them."""
 
 
 def read_summary(path: AnyPath) -> Summary:
@@ -52,7 +54,15 @@ def read_summary(path: AnyPath) -> Summary:
         _require(experiment.headline in manifest.stats, f"it has no statistic {experiment.headline}")
         error = manifest.stats[experiment.headline]
         return Summary(
-            manifest.title, manifest.notes, manifest.preset, experiment, manifest.seed, manifest.step, error, thumbnail
+            manifest.title,
+            manifest.notes,
+            manifest.preset,
+            experiment,
+            manifest.seed,
+            manifest.step,
+            error,
+            thumbnail,
+            manifest.first_settings,
         )
 
 

@@ -21,8 +21,8 @@ def open_window(prepared_app, qtbot):
     """Opens shown windows that have no run yet. Afterwards it closes them, and fails if a thread outlives them."""
     before, windows = set(threading.enumerate()), []
 
-    def open_one():
-        windows.append(MainWindow(threads=1))
+    def open_one(threads=1):
+        windows.append(MainWindow(threads))
         windows[-1].resize(1280, 720)
         with qtbot.waitActive(windows[-1]):
             windows[-1].show()

@@ -5,10 +5,11 @@ import threading
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from evocore import Run
+from evocore import Crew, Run
 from evocore.experiment import digest
 from evocore.presets import preset, presets
 from evogui.window import waiting
+from gui.driving import Driver
 
 ENDLESS = {"population": 2000, "epochs": 100_000}
 """A generation of these settings takes hours, so a test that ends shows that it was interrupted."""
@@ -43,6 +44,16 @@ def test_playing_pausing_and_speed_leave_the_same_bits_as_a_headless_run(window,
     assert window.session.frame.step == frame.step
     assert window.views.frame.step == frame.step
     assert digest(frame.state) == headless(frame.step)
+
+
+@pytest.mark.parametrize(("name", "threads"), [("what-where-weights", 2), ("plasticity-ss", 2), ("plasticity-g1", 3)])
+def test_steps_that_fill_every_frame_leave_a_core_for_drawing(open_window, qtbot, monkeypatch, name, threads):
+    drive, share, used = Driver(open_window(threads=3), qtbot), Crew.share, set()
+    drive.start(name)
+    monkeypatch.setattr("evocore.crew.usable_cores", lambda: 3)
+    monkeypatch.setattr(Crew, "share", lambda crew, *work: (used.add(crew.threads), share(crew, *work)))
+    drive.run_to(3)
+    assert used == {threads}
 
 
 def test_space_plays_and_pauses(window, drive, qtbot):

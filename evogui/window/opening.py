@@ -73,7 +73,7 @@ def _connect_to_display() -> QApplication:
     return app
 
 
-def _print_unless_unsupported(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+def print_unless_unsupported(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     if not message.startswith("This plugin does not support"):
         print(message, file=sys.stderr)
 
@@ -103,7 +103,7 @@ def show_window(opening: Opening) -> int:
     if opening.projector:
         window.appearance.set_projector(True)
     if app.platformName() == "offscreen":  # Its pretended screen is tiny, and it complains of each hint about size.
-        qInstallMessageHandler(_print_unless_unsupported)
+        qInstallMessageHandler(print_unless_unsupported)
         window.showNormal()
         window.resize(*USUAL_SIZE)
     window.show()

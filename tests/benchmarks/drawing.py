@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 from evocore import Crew, Run
 from evogui.theme import theme
 from evogui.views.grid import ViewGrid
+from evogui.window.opening import print_unless_unsupported
 
 FRAMES = 24
 TURNS = 15
@@ -77,7 +78,7 @@ def milliseconds(application, runs, projector=False):
 
 def main():
     application = QApplication([])
-    qInstallMessageHandler(lambda *_: None)  # Offscreen, Qt complains at every show.
+    qInstallMessageHandler(print_unless_unsupported)
     print(f"{'ms a frame':44}{'median':>8}{'slowest':>9}{'ratio':>7}")
     for preset in ("what-where-weights", "plasticity-g1"):
         frames = frames_of(preset)

@@ -7,7 +7,7 @@ import ctypes
 import os
 import sys
 
-from evocore.errors import InputError
+from evocore.base.errors import InputError
 
 BASE_LIBRARIES = {
     "libEGL.so.1": "libegl1",

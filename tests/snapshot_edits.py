@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 
 from contract.cases import small_run
-from evocore.experiment import digest
+from evocore.model.experiment import digest
 
 
 def sample_run(preset="what-where-weights"):

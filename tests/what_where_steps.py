@@ -1,6 +1,6 @@
 """Single generations of What/Where, for tests that arrange a population and look at its children."""
 
-from evocore.crew import Crew
+from evocore.kernels.crew import Crew
 from evocore.what_where.evolution import WhatWhere
 from evocore.what_where.settings import WhatWhereSettings
 

@@ -1,17 +1,17 @@
 """The public names, all of which `evocore` itself offers."""
 
-from evocore.crew import Crew
-from evocore.errors import Cancelled, InputError
-from evocore.files import SaveError
-from evocore.frame import Change, Frame
+from evocore.base.errors import Cancelled, InputError
+from evocore.base.files import SaveError
+from evocore.base.version import VERSION as __version__
+from evocore.kernels.crew import Crew
+from evocore.model.frame import Change, Frame
 from evocore.plasticity import evaluation
-from evocore.run import Progress, Run
-from evocore.snapshot import Snapshot
-from evocore.snapshot.reading import Summary, read_snapshot, read_summary
-from evocore.sources import open_source
-from evocore.sweep import Sweep
-from evocore.tables import write_history
-from evocore.version import VERSION as __version__
+from evocore.runs.run import Progress, Run
+from evocore.runs.snapshot import Snapshot
+from evocore.runs.snapshot.reading import Summary, read_snapshot, read_summary
+from evocore.runs.sources import open_source
+from evocore.runs.tables import write_history
+from evocore.studies.sweep import Sweep
 
 __all__ = [
     "Cancelled",

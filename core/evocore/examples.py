@@ -8,12 +8,12 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from evocore.crew import Crew
-from evocore.errors import unknown_name
-from evocore.presets import preset
-from evocore.run import Run
-from evocore.settings import Settings
-from evocore.snapshot.reading import read_summary
+from evocore.base.errors import unknown_name
+from evocore.kernels.crew import Crew
+from evocore.model.presets import preset
+from evocore.model.settings import Settings
+from evocore.runs.run import Run
+from evocore.runs.snapshot.reading import read_summary
 
 FOLDER = Path(str(files("evodata") / "examples"))
 

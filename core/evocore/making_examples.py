@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterator
 
 from evocore.examples import FOLDER
+from evocore.model.presets import preset, presets
 from evocore.plasticity.published import SCHEME_NAMES
-from evocore.presets import preset, presets
-from evocore.reproduction.plan import Condition
-from evocore.run import DEFAULT_SEED, Run
+from evocore.runs.run import DEFAULT_SEED, Run
+from evocore.studies.reproduction_plan import Condition
 
 
 def recipes() -> Iterator[tuple[Condition, str]]:

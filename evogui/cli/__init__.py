@@ -10,8 +10,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from evocore.errors import Cancelled, InputError
-from evocore.files import SaveError
+from evocore.base.errors import Cancelled, InputError
+from evocore.base.files import SaveError
 from evogui.cli.interrupts import INTERRUPTED
 from evogui.cli.options import Parser
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evocore.errors import unknown_name
+from evocore.base.errors import unknown_name
 from evogui.cli.interrupts import Interrupts
 from evogui.cli.output import check_outputs
 from evogui.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from evocore.snapshot import Snapshot
+    from evocore.runs.snapshot import Snapshot
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

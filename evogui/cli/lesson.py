@@ -8,7 +8,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from evogui.lessons.reading import read_lesson
+    from evogui.tools.lessons.reading import read_lesson
 
     lesson = read_lesson(arguments.file)
     print(lesson.title)

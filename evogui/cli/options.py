@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
-from evocore.errors import InputError, unknown_name
-from evocore.limits import MAX_SEED, MAX_STEPS
-from evocore.typed_numbers import parse_whole
+from evocore.base.errors import InputError, unknown_name
+from evocore.base.limits import MAX_SEED, MAX_STEPS
+from evocore.base.typed_numbers import parse_whole
 
 
 class _Once(argparse.Action):

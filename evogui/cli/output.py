@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 
-from evocore.errors import InputError
-from evocore.files import check_writable
+from evocore.base.errors import InputError
+from evocore.base.files import check_writable
 
 
 def print_json(result: object) -> None:

@@ -7,7 +7,7 @@ from evogui.cli import options
 from evogui.cli.output import print_json, print_table
 
 if TYPE_CHECKING:
-    from evocore.presets import Preset
+    from evocore.model.presets import Preset
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from evocore.presets import preset, presets
+    from evocore.model.presets import preset, presets
 
     if arguments.name is not None:
         chosen = preset(arguments.name)
@@ -39,7 +39,7 @@ def _described(preset: "Preset") -> dict[str, object]:
 
 
 def _print_settings(preset: "Preset") -> None:
-    from evocore.settings import allowed
+    from evocore.model.settings import allowed
 
     settings = preset.settings
     print(f"{preset.title}: {preset.steps} {preset.experiment.step_name(settings)}s. {preset.description}\n")

@@ -4,7 +4,7 @@ import argparse
 import sys
 from threading import Event
 
-from evocore.errors import Cancelled
+from evocore.base.errors import Cancelled
 from evogui.cli import options
 from evogui.cli.interrupts import INTERRUPTED, Interrupts
 from evogui.cli.output import print_table
@@ -22,8 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from evocore.reproduction.plan import full_plan, quick_plan
-    from evocore.reproduction.running import Reproduction
+    from evocore.studies.reproduction import Reproduction
+    from evocore.studies.reproduction_plan import full_plan, quick_plan
 
     plan = (quick_plan if arguments.quick else full_plan)(1 if arguments.seed is None else arguments.seed)
     reproduction, stop = Reproduction(plan, arguments.out), Event()

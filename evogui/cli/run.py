@@ -7,14 +7,14 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from evocore.errors import Cancelled, InputError
+from evocore.base.errors import Cancelled, InputError
 from evogui.cli import options
 from evogui.cli.interrupts import INTERRUPTED, Interrupts
 from evogui.cli.output import check_outputs, print_json, print_table
 from evogui.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from evocore.run import Run
+    from evocore.runs.run import Run
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -66,7 +66,7 @@ def _check_files(arguments: argparse.Namespace) -> None:
 
 
 def _steps_left(run: "Run") -> int:
-    from evocore.presets import preset
+    from evocore.model.presets import preset
 
     length = preset(run.preset).steps
     if run.step >= length:
@@ -91,7 +91,7 @@ def _advance(run: "Run", steps: int) -> float:
 
 
 def _report(run: "Run", seconds: float, as_json: bool) -> None:
-    from evocore.presets import preset
+    from evocore.model.presets import preset
 
     origin = {"preset": run.preset, "seed": run.seed, "step": run.step, "branch": run.branch}
     if as_json:

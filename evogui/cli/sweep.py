@@ -8,15 +8,15 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, NoReturn
 
-from evocore.errors import Cancelled, unknown_name
+from evocore.base.errors import Cancelled, unknown_name
 from evogui.cli import options
 from evogui.cli.interrupts import INTERRUPTED, Interrupts
 from evogui.cli.output import print_table
 
 if TYPE_CHECKING:
-    from evocore.batch import BatchProgress
-    from evocore.sweep import Sweep
-    from evocore.sweep_results import SweepResults
+    from evocore.studies.batch import BatchProgress
+    from evocore.studies.sweep import Sweep
+    from evocore.studies.sweep_results import SweepResults
 
 SOME_FAILED = 1
 _FAILURES_SHOWN = 10
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     vary, settings = options.assignments("--vary", arguments.vary), options.assignments("--set", arguments.set)
 
-    from evocore.sweep import Sweep
+    from evocore.studies.sweep import Sweep
 
     sweep = Sweep(
         arguments.source,
@@ -66,7 +66,7 @@ def execute(arguments: argparse.Namespace) -> int:
         print("evogui: Interrupted. Finished runs are kept, and the same command resumes.", file=sys.stderr)
         return INTERRUPTED
     if len(results):
-        from evogui.sweeping.figure import save_sweep_figure
+        from evogui.report.sweep_figure import save_sweep_figure
 
         for name in ("figure.svg", "figure.png"):
             save_sweep_figure(results, out / name, statistics)
@@ -114,7 +114,7 @@ def _readings(sweep: "Sweep") -> str:
 
 
 def _print_summary(results: "SweepResults", statistics: Sequence[str]) -> None:
-    from evogui.sweeping.summary import summary_table
+    from evogui.report.sweep_summary import summary_table
 
     for statistic in statistics:
         print(f"{statistic} at step {results.sweep.first_step + results.sweep.steps}")

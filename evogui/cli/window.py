@@ -4,14 +4,14 @@ import argparse
 import os
 from pathlib import Path
 
-from evocore.errors import InputError, unknown_name
-from evocore.files import check_writable
+from evocore.base.errors import InputError, unknown_name
+from evocore.base.files import check_writable
 from evogui.cli import COMMANDS, options
 
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from evocore.version import VERSION
+        from evocore.base.version import VERSION
 
         print(f"evogui {VERSION}")
         parser.exit()
@@ -48,7 +48,7 @@ def execute(arguments: argparse.Namespace) -> int:
             raise InputError(f"--screenshot writes PNG, so the name must end in .png, not {arguments.screenshot!r}.")
         check_writable(arguments.screenshot)
 
-    from evogui.app import launch
+    from evogui.window.launch import launch
 
     return launch(
         snapshot=arguments.snapshot,

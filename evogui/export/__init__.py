@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from evocore.crew import Crew
-from evocore.errors import InputError
-from evocore.files import AnyPath, check_writable
-from evocore.frame import Frame
-from evocore.limits import whole_number
-from evocore.run import Run
-from evocore.snapshot import Snapshot
-from evocore.tables import write_history
+from evocore.base.errors import InputError
+from evocore.base.files import AnyPath, check_writable
+from evocore.base.limits import whole_number
+from evocore.kernels.crew import Crew
+from evocore.model.frame import Frame
+from evocore.runs.run import Run
+from evocore.runs.snapshot import Snapshot
+from evocore.runs.tables import write_history
 from evogui.export.animation import save_animation
-from evogui.export.pages import chosen_views, page_of, provenance
+from evogui.export.pages import chosen_views, provenance, sheet_of
 from evogui.plots import figure
 from evogui.theme import LIGHT, Theme
 from evogui.views.captions import labels_of
@@ -65,4 +65,4 @@ def export(
         return
     if selected is not None:
         scene = Scene(frames, scene.theme, whole_number("selected", selected, 0, len(scene.frame.ranking) - 1))
-    figure.save_figure(page_of(scene, views, labels, title), path, provenance(frames, labels))
+    figure.save_figure(sheet_of(scene, views, labels, title), path, provenance(frames, labels))

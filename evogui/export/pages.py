@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from evocore.errors import InputError
-from evocore.frame import Frame
-from evocore.version import VERSION
-from evogui.plots.figure import Page
+from evocore.base.errors import InputError
+from evocore.base.version import VERSION
+from evocore.model.frame import Frame
+from evogui.plots.figure import Sheet
 from evogui.views.captions import caption, comparison_legend, position
 from evogui.views.registry import available_views, opening_views, view_named, wants_row
 from evogui.views.scene import Scene, View
@@ -28,7 +28,7 @@ def chosen_views(scene: Scene, keys: str | Sequence[str] | None) -> list[View]:
     return [view_named(key, available) for key in dict.fromkeys([keys] if isinstance(keys, str) else keys)]
 
 
-def page_of(scene: Scene, views: Sequence[View], labels: Sequence[str], title: str) -> Page:
+def sheet_of(scene: Scene, views: Sequence[View], labels: Sequence[str], title: str) -> Sheet:
     """One view fills a 16:9 slide, and so do up to four. More make the page longer."""
     wide = int(wants_row(scene, views[0]) or len(views) % 2 == 1)
     rows = [views[:wide]] * wide + [views[start : start + 2] for start in range(wide, len(views), 2)]
@@ -39,7 +39,7 @@ def page_of(scene: Scene, views: Sequence[View], labels: Sequence[str], title: s
     legend = comparison_legend(scene.frames, labels, scene.theme)
     row_ems = (height / em - _MARGINS - 2.5 * bool(title) - 0.7 * len(legend)) / len(rows)
     plots = [[view.draw(replace(scene, room=(width / em / len(row) - 0.6, row_ems))) for view in row] for row in rows]
-    return Page(plots, scene.theme, title, legend, caption(scene.frames), (width, height), em)
+    return Sheet(plots, scene.theme, title, legend, caption(scene.frames), (width, height), em)
 
 
 def provenance(frames: Sequence[Frame], labels: Sequence[str]) -> str:

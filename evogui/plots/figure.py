@@ -18,8 +18,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, TransformedBbox
 
-from evocore.errors import InputError
-from evocore.files import atomic_write
+from evocore.base.errors import InputError
+from evocore.base.files import atomic_write
 from evogui.plots.canvas import Box, Font, printable, shortened
 from evogui.plots.data import Align, Array, Key, Plot
 from evogui.plots.drawing import PADDING, draw_legend, draw_plot, split
@@ -34,7 +34,7 @@ _STYLE: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "evog
 
 
 @dataclass(frozen=True)
-class Page:
+class Sheet:
     """Rows of plots, under an optional title and legend and over an optional caption."""
 
     rows: Sequence[Sequence[Plot]]
@@ -49,7 +49,7 @@ class Page:
     """Each plot's share of its row; equal by default."""
 
 
-def save_figure(page: Page, path: Path, description: str = "", dpi: float = 216) -> None:
+def save_figure(page: Sheet, path: Path, description: str = "", dpi: float = 216) -> None:
     """Write in the format of the path's ending. `description`, or else the caption, goes into the metadata."""
     ending = path.suffix.lower().removeprefix(".")
     if ending not in FORMATS:
@@ -62,14 +62,14 @@ def save_figure(page: Page, path: Path, description: str = "", dpi: float = 216)
         _figure(page, dpi).savefig(file, format=ending, dpi=dpi, metadata=metadata, facecolor=page.theme.surface)
 
 
-def page_pixels(page: Page, dpi: float) -> Array:
+def sheet_pixels(page: Sheet, dpi: float) -> Array:
     """Rows of red, green and blue bytes."""
     canvas: Any = FigureCanvasAgg(_figure(page, dpi))
     canvas.draw()
     return np.asarray(canvas.buffer_rgba())[..., :3].copy()
 
 
-def _figure(page: Page, dpi: float) -> Figure:
+def _figure(page: Sheet, dpi: float) -> Figure:
     (width, height), theme, em = page.size, page.theme, page.em
     figure = Figure((width / _POINTS_PER_INCH, height / _POINTS_PER_INCH), dpi, facecolor=theme.surface)
     canvas = FigureCanvas(figure, width, height)

@@ -5,7 +5,7 @@ import numpy as np
 from evogui.plots.data import Array, Band, Layer, Line
 
 
-def spread(x: Array, curves: Array, colour: str, log: bool = False, dashed: bool = False) -> list[Layer]:
+def mean_in_band(x: Array, curves: Array, colour: str, log: bool = False, dashed: bool = False) -> list[Layer]:
     """The mean of the rows of `curves` in a band of one standard deviation; with `log`, both of their logarithms."""
     values = np.log(curves) if log else curves
     mean, deviation = values.mean(axis=0), values.std(axis=0, ddof=1)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from evocore.model.estimates import estimate
+from evocore.model.replications import Replication, Replications
+from evocore.model.verdicts import Claim, figure
 from evocore.plasticity import claims as plasticity
-from evocore.reproduction.outcome import Outcome, Outcomes
-from evocore.reproduction.plan import Plan
-from evocore.reproduction.verdicts import Claim, figure
-from evocore.sweep_statistics import estimate
+from evocore.studies.reproduction_plan import Plan
 from evocore.what_where import claims as what_where
 from evocore.what_where.published import MEASURES, TABLE_1_MEANS, TABLE_2, TABLE_COLUMNS, TOTAL_BY_MUTATION_RATE
 from evogui.plots.data import Array
@@ -38,23 +38,23 @@ def verdicts(claims: Sequence[Claim]) -> str:
     return _table(("Claim", "Paper", "Ours [95% interval]: check (rule)", "Verdict"), rows)
 
 
-def _means(outcomes: Outcomes, condition: str) -> list[str]:
+def _means(outcomes: Replications, condition: str) -> list[str]:
     return [_mean(outcomes.final(condition, name)) for name in TABLE_COLUMNS]
 
 
-def table_1(outcomes: Outcomes) -> str:
+def table_1(outcomes: Replications) -> str:
     runs = [(run.seed, *(f"{run.stats[name]:.1f}" for name in TABLE_COLUMNS)) for run in outcomes[what_where.WEIGHTS]]
     paper = ("**The paper's mean**", *(f"{value:.1f}" for value in TABLE_1_MEANS.values()))
     return _table(("Seed", *_HEADINGS), [*runs, ("**Our mean**", *_means(outcomes, what_where.WEIGHTS)), paper])
 
 
-def table_2(outcomes: Outcomes) -> str:
+def table_2(outcomes: Replications) -> str:
     ours = {"Ours": what_where.LEARNING, "Ours, taught with targets of 0.05 and 0.95": what_where.WITH_MARGIN}
     rows = [(label, *_means(outcomes, name)) for label, name in ours.items()]
     return _table(("", *_HEADINGS), [*rows, ("Paper", *TABLE_2.values())])
 
 
-def variations(outcomes: Outcomes) -> str:
+def variations(outcomes: Replications) -> str:
     rows: list[tuple[str, str, object]] = [
         (f"Architecture mutation {100 * rate:g}%", what_where.BY_MUTATION_RATE[rate], f"{total:g}")
         for rate, total in TOTAL_BY_MUTATION_RATE.items()
@@ -76,12 +76,12 @@ def variations(outcomes: Outcomes) -> str:
     return _table(("", *_HEADINGS, "the paper's total"), cells)
 
 
-def _second_stage(runs: Sequence[Outcome]) -> str:
+def _second_stage(runs: Sequence[Replication]) -> str:
     starts = [run.arrays["steps"][run.column("stage").argmax()] for run in runs if run.stats["stage"] == 2]
     return f"{len(starts)} of {len(runs)}, from {min(starts)}–{max(starts)}" if starts else ""
 
 
-def schemes(outcomes: Outcomes) -> str:
+def schemes(outcomes: Replications) -> str:
     labels = {
         **plasticity.CONSTANT,
         "Single rate": plasticity.SINGLE,

@@ -9,19 +9,21 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from evocore.errors import InputError
-from evocore.files import atomic_write
+from evocore.base.errors import InputError
+from evocore.base.files import atomic_write
+from evocore.base.version import VERSION
+from evocore.model.catalogue import EXPERIMENTS
+from evocore.model.replications import Replications
+from evocore.model.verdicts import RULES, VERDICTS, Claim
 from evocore.plasticity import claims as plasticity
-from evocore.registry import EXPERIMENTS
-from evocore.reproduction.outcome import Outcomes
-from evocore.reproduction.plan import Plan
-from evocore.reproduction.running import Reproduction
-from evocore.reproduction.verdicts import RULES, VERDICTS, Claim
-from evocore.version import VERSION
+from evocore.studies.reproduction import Reproduction
+from evocore.studies.reproduction_plan import Plan
 from evocore.what_where import claims as what_where
-from evogui.plots.figure import Page, save_figure
-from evogui.report import plasticity_figures, tables, what_where_figures
+from evogui.plasticity import report_figures as plasticity_figures
+from evogui.plots.figure import Sheet, save_figure
+from evogui.report import tables
 from evogui.theme import theme
+from evogui.what_where import report_figures as what_where_figures
 
 _LEAST_REPLICATIONS = 2
 _HTML = """<!doctype html>
@@ -81,7 +83,7 @@ def _provenance(plan: Plan, replications: int) -> str:
     return f"{'Quick version. ' * bool(plan.reduced)}{replications} replications · {_command(plan)} · evogui {VERSION}"
 
 
-def _introduction(plan: Plan, outcomes: Outcomes, claims: Sequence[Claim]) -> list[str]:
+def _introduction(plan: Plan, outcomes: Replications, claims: Sequence[Claim]) -> list[str]:
     counts = {"What/Where": len(outcomes[what_where.WEIGHTS]), "plasticity": len(outcomes[plasticity.SINGLE])}
     warnings = [f"**This is the quick version:** {plan.reduced}. Do not cite its verdicts."] * bool(plan.reduced)
     warnings += [
@@ -101,7 +103,7 @@ def _introduction(plan: Plan, outcomes: Outcomes, claims: Sequence[Claim]) -> li
     ]
 
 
-def _what_where_part(outcomes: Outcomes, claims: Sequence[Claim]) -> list[str]:
+def _what_where_part(outcomes: Replications, claims: Sequence[Claim]) -> list[str]:
     return [
         "## What and Where",
         EXPERIMENTS["what-where"].citation,
@@ -116,7 +118,7 @@ def _what_where_part(outcomes: Outcomes, claims: Sequence[Claim]) -> list[str]:
     ]
 
 
-def _plasticity_part(outcomes: Outcomes, claims: Sequence[Claim], plan: Plan) -> list[str]:
+def _plasticity_part(outcomes: Replications, claims: Sequence[Claim], plan: Plan) -> list[str]:
     return [
         "## Age-dependent plasticity",
         EXPERIMENTS["plasticity"].citation,
@@ -130,7 +132,7 @@ def _plasticity_part(outcomes: Outcomes, claims: Sequence[Claim], plan: Plan) ->
     ]
 
 
-def _save_figures(pages: Mapping[str, Page], out: Path, caption: str) -> list[str]:
+def _save_figures(pages: Mapping[str, Sheet], out: Path, caption: str) -> list[str]:
     """Returns the Markdown that shows them."""
     (out / "figures").mkdir(exist_ok=True)
     for name, page in pages.items():
@@ -144,7 +146,7 @@ def _entry(claim: Claim, plan: Plan) -> dict[str, object]:
     return judged | asdict(claim) | {"quick": bool(plan.reduced)}
 
 
-def _results(outcomes: Outcomes) -> str:
+def _results(outcomes: Replications) -> str:
     rows = [
         {"condition": name, "seed": run.seed, "step": run.arrays["steps"][-1], "digest": run.digest, **run.stats}
         for name, runs in outcomes.items()

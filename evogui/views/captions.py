@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from evocore.errors import InputError
-from evocore.version import VERSION
+from evocore.base.errors import InputError
+from evocore.base.version import VERSION
 from evogui.plots.data import Key
 from evogui.plots.scales import number
 from evogui.theme import Theme
 from evogui.views.scene import LETTERS
 
 if TYPE_CHECKING:
-    from evocore.frame import Frame
+    from evocore.model.frame import Frame
 
 _CHANGES_LISTED = 6
 
@@ -76,7 +76,7 @@ def caption(frames: Frame | Sequence[Frame]) -> str:
 
 
 def _origin(frame: Frame) -> str:
-    from evocore.presets import preset  # It brings in numba, which the window must not wait for.
+    from evocore.model.presets import preset  # It brings in numba, which the window must not wait for.
 
     own = (frame.first_settings or frame.settings).differences(preset(frame.preset).settings)
     past = [change for change in frame.changes if change.step < frame.step]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from evocore.errors import unknown_name
+from evocore.base.errors import unknown_name
 from evogui.views.scene import Scene, View
 
 VIEW_MODULES = {
-    "what-where": "evogui.views.what_where",
-    "plasticity": "evogui.views.plasticity",
+    "what-where": "evogui.what_where.views",
+    "plasticity": "evogui.plasticity.views",
 }
 """By experiment, the module whose `VIEWS` lists them. It is imported when first needed."""
 

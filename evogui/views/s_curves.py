@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from evocore.frame import Frame
-from evocore.genes import plasticity_curves
+from evocore.model.frame import Frame
+from evocore.model.genes import plasticity_curves
 from evogui.plots.data import Array, Axis, Chart, Crowd, Key, Layer, Line, Marks, Targets, Text
 from evogui.plots.scales import number, round_up
+from evogui.views.buckets import recent_high
 from evogui.views.scene import INDIVIDUAL, LETTERS, Scene, notes, spread
-from evogui.views.summary import recent_high
 
 MOST_CURVES = 300
 _TRAIL = 12

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from evocore.errors import InputError
+from evocore.base.errors import InputError
 from evogui.plots.data import Array, Chart, Plot, Pointer
 from evogui.theme import Theme
 
 if TYPE_CHECKING:  # It brings in numba, which the window must not wait for.
-    from evocore.frame import Frame
+    from evocore.model.frame import Frame
 
 MAX_COMPARED = 4
 LETTERS = "ABCD"

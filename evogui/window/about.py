@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QWidget
 
-from evocore.registry import EXPERIMENTS
-from evocore.version import VERSION
-from evogui.window.icons import resource
-from evogui.window.widgets import Button, Label, column, em, row, scrolling
+from evocore.base.version import VERSION
+from evocore.model.catalogue import EXPERIMENTS
+from evogui.widgets.basic import Button, Label, column, em, row, scrolling
+from evogui.widgets.icons import resource
 
 LICENCE = "evogui is free software under the MIT licence, and comes with no warranty."
 

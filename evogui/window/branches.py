@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from evocore.examples import examples
-from evocore.snapshot.reading import read_summary
-from evogui.window import dialogs
-from evogui.window.actions import add, changing_menu, note, quoted
-from evogui.window.document import Document
-from evogui.window.notices import Notices
-from evogui.window.session import Session
-from evogui.window.stage import MAX_COMPARED, Stage, Status
+from evocore.runs.snapshot.reading import read_summary
+from evogui.engine.open_runs import MAX_COMPARED, OpenRuns, Status
+from evogui.services.document import Document
+from evogui.services.session import Session
+from evogui.widgets import dialogs
+from evogui.widgets.actions import add, changing_menu, note, quoted
+from evogui.widgets.notices import Notices
 
 OTHER_ARITHMETIC = (
     "This run was computed by a version of evogui with other arithmetic. It goes on as usual, "
@@ -85,7 +85,7 @@ class Branches(QObject):
             toggle = partial(session.compare, chosen ^ {name})
             add(menu, quoted(name, menu), toggle, checked=name in chosen, enabled=room or name in chosen)
         for label in status.guests:
-            add(menu, quoted(label, menu), partial(session.edit, partial(Stage.dismiss, label=label)), checked=True)
+            add(menu, quoted(label, menu), partial(session.edit, partial(OpenRuns.dismiss, label=label)), checked=True)
         menu.addSeparator()
         add(menu, "With a snapshot &file…", self._ask_for_guest, enabled=room)
         kindred = menu.addMenu("With a precomputed &example")

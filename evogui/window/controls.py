@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from evocore.errors import InputError
-from evocore.presets import Preset, preset
-from evocore.settings import Settings, Value
-from evogui.window.session import Session
+from evocore.base.errors import InputError
+from evocore.model.presets import Preset, preset
+from evocore.model.settings import Settings, Value
+from evogui.services.session import Session
+from evogui.widgets.basic import Button, Label, column, empty, framed, row, scrolling, set_role
 from evogui.window.setting_row import SettingRow
-from evogui.window.widgets import Button, Label, column, empty, framed, row, scrolling, set_role
 
 MAX_ON_SHOW = 6
 FOLDS = {"more": "More settings", "beyond": "Beyond the papers"}

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from evocore.crew import Crew
-from evogui.window import dialogs
-from evogui.window.actions import add
-from evogui.window.jobs import Progress
-from evogui.window.widgets import literal
+from evocore.kernels.crew import Crew
+from evogui.services.jobs import Progress
+from evogui.widgets import dialogs
+from evogui.widgets.actions import add
+from evogui.widgets.basic import literal
 
 if TYPE_CHECKING:
     from evogui.window.main_window import MainWindow

@@ -7,27 +7,27 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
-from evocore.presets import preset
+from evocore.model.presets import preset
 from evogui.plots.data import Pointer
+from evogui.services.appearance import Appearance
+from evogui.services.autosave import Autosave
+from evogui.services.document import Document
+from evogui.services.jobs import Jobs
+from evogui.services.session import Session
+from evogui.services.shelf import Shelf
 from evogui.theme import Theme
-from evogui.views.grid import ViewGrid
-from evogui.window import dialogs
-from evogui.window.appearance import Appearance
-from evogui.window.autosave import Autosave
+from evogui.widgets import dialogs
+from evogui.widgets.basic import column, framed
+from evogui.widgets.icons import resource
+from evogui.widgets.notices import Notices
+from evogui.widgets.tab_order import tab_in_reading_order
+from evogui.widgets.view_grid import ViewGrid
 from evogui.window.branches import Branches
+from evogui.window.busy_notice import BusyNotice
 from evogui.window.controls import Controls
-from evogui.window.document import Document
-from evogui.window.icons import resource
-from evogui.window.jobs import Jobs
 from evogui.window.menus import build_menus
-from evogui.window.notices import Notices
-from evogui.window.session import Session
-from evogui.window.shelf import Shelf
-from evogui.window.tab_order import tab_in_reading_order
 from evogui.window.timeline import Timeline
 from evogui.window.transport import Transport
-from evogui.window.waiting import Waiting
-from evogui.window.widgets import column, framed
 from evogui.window.workspace import Workspace
 
 USUAL_SIZE = (1440, 860)
@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
         self.autosave = Autosave(self.session, self.document, self.jobs, self.notices)
         self.shelf = Shelf(self.session, self.jobs, self.views)
         self.branches = Branches(self, self.session, self.document, self.notices)
-        self._waiting = Waiting(self.session, self.notices, self.workspace.welcome)
+        self._waiting = BusyNotice(self.session, self.notices, self.workspace.welcome)
         self.transport = Transport(self.session)
         self.timeline = Timeline(self.session)
         self._centre = framed(column(self.transport, self.workspace, self.timeline, spacing=0))
@@ -101,17 +101,15 @@ class MainWindow(QMainWindow):
         self.restart(self.document.unused_seed())
 
     def open_file(self, path: Path) -> None:
-        extra = next(
-            (extra for extra in self.workspace.offered() if extra.opens_files == path.suffix.lower() != ""), None
-        )
-        if extra:
-            self.show_extra(extra.key).open_file(path)
+        tool = next((tool for tool in self.workspace.offered() if tool.opens_files == path.suffix.lower() != ""), None)
+        if tool:
+            self.show_tool(tool.key).open_file(path)
         else:
             self.document.open(path)
 
-    def show_extra(self, key: str) -> Any:
-        """Bring up a page or panel of `extras.EXTRAS`, and return it."""
-        return self.workspace.show_extra(key)
+    def show_tool(self, key: str) -> Any:
+        """Bring up a page or panel of `tools.EXTRAS`, and return it."""
+        return self.workspace.show_tool(key)
 
     def show_views(self) -> None:
         self.workspace.show_views()
@@ -165,13 +163,13 @@ class MainWindow(QMainWindow):
             self.appearance.set_projector(False)
 
     def _open_on_pick(self, view: str, pointer: Pointer) -> None:
-        for extra in self.workspace.offered():
-            if extra.opens_on and extra.opens_on == pointer.chart:
-                self.show_extra(extra.key).open_on(pointer)
+        for tool in self.workspace.offered():
+            if tool.opens_on and tool.opens_on == pointer.chart:
+                self.show_tool(tool.key).open_on(pointer)
 
     def _announce_frozen(self, name: str) -> None:
         if self.workspace.panel != "shelf":
-            self.notices.say(f"“{name}” is on the shelf.", {"Show the shelf": lambda: self.show_extra("shelf")})
+            self.notices.say(f"“{name}” is on the shelf.", {"Show the shelf": lambda: self.show_tool("shelf")})
 
     def _show_frame(self) -> None:
         status = self.session.status

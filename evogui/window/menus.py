@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from evocore.errors import InputError
+from evocore.base.errors import InputError
+from evocore.base.limits import MAX_STEPS, whole_number
+from evocore.base.typed_numbers import parse_whole
 from evocore.examples import Example, examples
-from evocore.limits import MAX_STEPS, whole_number
-from evocore.presets import preset
-from evocore.typed_numbers import parse_whole
-from evogui.window import dialogs
+from evocore.model.presets import preset
+from evogui.services.preferences import Colours, read_preferences, remember
+from evogui.widgets import dialogs
+from evogui.widgets.actions import add, changing_menu, note, quoted
+from evogui.widgets.basic import literal
 from evogui.window.about import about_box
-from evogui.window.actions import add, changing_menu, note, quoted
 from evogui.window.exporting import export_shown, fill_export_menu
-from evogui.window.extras import EXTRAS
 from evogui.window.notes import NotesDialog
-from evogui.window.preferences import Colours, read_preferences, remember
-from evogui.window.widgets import literal
+from evogui.window.tools import TOOLS
 
 if TYPE_CHECKING:
     from evogui.window.main_window import MainWindow
@@ -130,13 +130,13 @@ def _explore_menu(window: "MainWindow") -> QMenu:
     menu, workspace = QMenu("E&xplore", window), window.workspace
     actions: dict[str, QAction] = {}
     for place in ("page", "panel"):
-        for extra in (extra for extra in EXTRAS if extra.place == place):
-            toggle = partial(workspace.toggle_extra, extra.key)
-            actions[extra.key] = add(menu, literal(extra.title), toggle, extra.shortcut, extra.help, checked=False)
+        for tool in (tool for tool in TOOLS if tool.place == place):
+            toggle = partial(workspace.toggle_tool, tool.key)
+            actions[tool.key] = add(menu, literal(tool.title), toggle, tool.shortcut, tool.help, checked=False)
         menu.addSeparator()
 
     def follow() -> None:
-        offered = [extra.key for extra in workspace.offered()]
+        offered = [tool.key for tool in workspace.offered()]
         for key, action in actions.items():
             action.setVisible(key in offered)
             action.setChecked(key in (workspace.page, workspace.panel))

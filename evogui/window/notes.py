@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
-from evocore.errors import InputError
-from evocore.limits import MAX_NAME, MAX_NOTES, short_text
-from evogui.window.session import Session
-from evogui.window.widgets import Button, Label, column, em, row
+from evocore.base.errors import InputError
+from evocore.base.limits import MAX_NAME, MAX_NOTES, short_text
+from evogui.services.session import Session
+from evogui.widgets.basic import Button, Label, column, em, row
 
 
 class NotesDialog(QDialog):

@@ -14,12 +14,12 @@ from types import TracebackType
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from evocore.crew import Crew
-from evocore.files import AnyPath, atomic_write
-from evocore.run import Run
-from evogui.window.compiler import stop_compiling
+from evocore.base.files import AnyPath, atomic_write
+from evocore.kernels.compile_watch import stop_compiling
+from evocore.kernels.crew import Crew
+from evocore.runs.run import Run
+from evogui.widgets.pictures import png
 from evogui.window.main_window import USUAL_SIZE, MainWindow
-from evogui.window.pictures import png
 
 SWITCH_SECONDS = 0.00003
 """How long the worker waits for the GIL between two kernels. Python's usual 5 ms would often leave it idle."""

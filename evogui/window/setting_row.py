@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QWidget
 
-from evocore.settings import SettingInfo, Value, allowed
-from evogui.window.slider import Slider, nearest_stop, setting_stops
-from evogui.window.widgets import Button, Choice, Label, NumberField, column, row, shown, tip
+from evocore.model.settings import SettingInfo, Value, allowed
+from evogui.widgets.basic import Button, Choice, Label, NumberField, column, row, shown, tip
+from evogui.widgets.slider import Slider, nearest_stop, setting_stops
 
 REST_MS = 300
 """A handle must rest this long before its value counts, or one drag would log dozens of changes."""

@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QToolTip
 
-from evocore.frame import Frame
-from evocore.presets import preset
-from evogui.window.session import Session
-from evogui.window.slider import Slider, log_stops
-from evogui.window.widgets import Button, Readout, elided, em, row, shown, tip
+from evocore.model.frame import Frame
+from evocore.model.presets import preset
+from evogui.services.session import Session
+from evogui.widgets.basic import Button, Readout, elided, em, row, shown, tip
+from evogui.widgets.slider import Slider, log_stops
 
 REST_MS = 60
 """A handle that is still held settles on its exact step after resting this long."""

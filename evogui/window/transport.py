@@ -6,12 +6,12 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
-from evocore.errors import InputError
-from evocore.limits import MAX_SEED, whole_number
-from evocore.presets import preset, presets
-from evogui.window.session import Session
-from evogui.window.slider import Slider, log_stops, nearest_stop
-from evogui.window.widgets import Button, Label, NumberField, Readout, em, literal, row, tip
+from evocore.base.errors import InputError
+from evocore.base.limits import MAX_SEED, whole_number
+from evocore.model.presets import preset, presets
+from evogui.services.session import Session
+from evogui.widgets.basic import Button, Label, NumberField, Readout, em, literal, row, tip
+from evogui.widgets.slider import Slider, log_stops, nearest_stop
 
 SPEEDS = log_stops(1, 3000)
 """Steps a second. One stop further is flat out."""

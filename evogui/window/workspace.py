@@ -8,11 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from evocore.errors import InputError, unknown_name
-from evogui.window.extras import EXTRAS, Extra
-from evogui.window.session import Session
-from evogui.window.waiting import Welcome
-from evogui.window.widgets import Button, Label, column, em, empty, framed, icon_button, row
+from evocore.base.errors import InputError, unknown_name
+from evogui.services.session import Session
+from evogui.widgets.basic import Button, Label, column, em, empty, framed, icon_button, row
+from evogui.window.busy_notice import Welcome
+from evogui.window.tools import TOOLS, Tool
 
 GAP = 8
 CONTROLS_EMS, LEAST_CONTROLS_EMS = 19, 14
@@ -55,39 +55,39 @@ class Workspace(QWidget):
         self._arrange()
         session.run_replaced.connect(self._drop_unserved)
 
-    def offered(self) -> list[Extra]:
-        """The extras that serve the run on show."""
+    def offered(self) -> list[Tool]:
+        """The tools that serve the run on show."""
         frame = self._session.frame
-        return [extra for extra in EXTRAS if frame and extra.serves(frame.experiment.name)]
+        return [tool for tool in TOOLS if frame and tool.serves(frame.experiment.name)]
 
-    def show_extra(self, key: str) -> QWidget:
-        """Raises `InputError` if there is no such extra for the run on show."""
-        extra = next((extra for extra in EXTRAS if extra.key == key), None)
-        if extra is None:
-            raise unknown_name("page or panel", key, [extra.key for extra in EXTRAS])
-        if extra not in self.offered():
-            raise InputError(f"{extra.title} belongs to another experiment.")
-        stack = self.pages if extra.place == "page" else self._panels
+    def show_tool(self, key: str) -> QWidget:
+        """Raises `InputError` if there is no such tool for the run on show."""
+        tool = next((tool for tool in TOOLS if tool.key == key), None)
+        if tool is None:
+            raise unknown_name("page or panel", key, [tool.key for tool in TOOLS])
+        if tool not in self.offered():
+            raise InputError(f"{tool.title} belongs to another experiment.")
+        stack = self.pages if tool.place == "page" else self._panels
         if key not in self.built:
-            factory: Callable[[QWidget], QWidget] = resolve_name(extra.factory)
+            factory: Callable[[QWidget], QWidget] = resolve_name(tool.factory)
             self.built[key] = factory(self._window)
             stack.addWidget(self.built[key])
         stack.setCurrentWidget(self.built[key])
-        if extra.place == "page":
+        if tool.place == "page":
             self._turn_to(key)
         else:
             self.panel = key
-            self._panel_title.setText(extra.title)
+            self._panel_title.setText(tool.title)
             self._arrange()
         return self.built[key]
 
-    def toggle_extra(self, key: str) -> None:
+    def toggle_tool(self, key: str) -> None:
         if key == self.page:
             self.show_views()
         elif key == self.panel:
             self.close_panel()
         else:
-            self.show_extra(key)
+            self.show_tool(key)
 
     def show_views(self) -> None:
         self.pages.setCurrentWidget(self._views)
@@ -123,12 +123,12 @@ class Workspace(QWidget):
         if (page is None) != (self.page is None):
             self._controls_wanted = None
         self.page = page
-        pages = [extra for extra in self.offered() if extra.place == "page"]
-        if [extra.key for extra in pages] != [tab.objectName() for tab in self._tab_buttons()]:
+        pages = [tool for tool in self.offered() if tool.place == "page"]
+        if [tool.key for tool in pages] != [tab.objectName() for tab in self._tab_buttons()]:
             empty(self._tabs)
-            for extra in pages:
-                tab = Button(extra.title, partial(self.show_extra, extra.key), "quiet", help=extra.help)
-                tab.setObjectName(extra.key)
+            for tool in pages:
+                tab = Button(tool.title, partial(self.show_tool, tool.key), "quiet", help=tool.help)
+                tab.setObjectName(tool.key)
                 tab.setCheckable(True)
                 self._tabs.addWidget(tab)
         for tab in self._tab_buttons():
@@ -153,7 +153,7 @@ class Workspace(QWidget):
         self.changed.emit()
 
     def _drop_unserved(self) -> None:
-        served = [extra.key for extra in self.offered()]
+        served = [tool.key for tool in self.offered()]
         if self.panel not in served:
             self.panel = None
         if self.page in served:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from evocore import Crew, Run
 from evogui.theme import theme
-from evogui.views.grid import ViewGrid
+from evogui.widgets.view_grid import ViewGrid
 from evogui.window.opening import print_unless_unsupported
 
 FRAMES = 24

@@ -13,8 +13,8 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
 from evocore.plasticity.inspection import MAX_YEARS
-from evogui.inspectors import bench
 from evogui.plots.data import Pointer
+from evogui.what_where import bench
 from evogui.window.main_window import MainWindow
 from evogui.window.opening import application
 
@@ -49,7 +49,7 @@ def start(window, preset, steps=0, **settings):
 
 def time_probe(window, population):
     start(window, "what-where-weights", population=population)
-    page, size = window.show_extra("probe"), f", population {population:,}"
+    page, size = window.show_tool("probe"), f", population {population:,}"
     measure("Probe: another individual" + size, page, lambda turn: page.subject.choose_rank(turn + 1))
     measure("Probe: hover" + size, page, lambda turn: page.flow.hovered.emit(Pointer("", 0, 0, "unit", turn)))
     page.flow.hovered.emit(None)
@@ -58,7 +58,7 @@ def time_probe(window, population):
 
 
 def time_bench(window, designs, seeds):
-    page, size = window.show_extra("bench"), f", {designs} designs, {seeds} seeds"
+    page, size = window.show_tool("bench"), f", {designs} designs, {seeds} seeds"
     while len(page.designs) < designs:
         page.add_design()
     page.choose("seeds", seeds)
@@ -68,7 +68,7 @@ def time_bench(window, designs, seeds):
 
 def time_life(window, preset, steps, size, **settings):
     start(window, preset, steps, **settings)
-    page = window.show_extra("life")
+    page = window.show_tool("life")
     oldest = int(window.session.frame.state["age"].argmax())
     page.subject.take(window.session.frame, oldest)
     wait_for(lambda: not page.busy)
@@ -87,7 +87,7 @@ def time_life(window, preset, steps, size, **settings):
 
 def time_evaluation(window, population):
     start(window, "plasticity-ss", population=population)
-    page, size = window.show_extra("evaluation"), f", population {population:,}"
+    page, size = window.show_tool("evaluation"), f", population {population:,}"
     measure("Evaluation: first curves" + size, page, lambda _: page.evaluate(), lambda: len(page.results) == 2, 3)
     measure("Evaluation: cancel" + size, page, lambda _: page.cancel(), lambda: not window.jobs.busy, 1)
 

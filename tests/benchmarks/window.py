@@ -16,10 +16,10 @@ import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from evocore import Crew, Run
-from evocore.crew import usable_cores
 from evocore.examples import examples
+from evocore.kernels.crew import usable_cores
 from evogui.cli.output import print_table
-from evogui.plots.widget import PlotWidget
+from evogui.widgets.plot import PlotWidget
 from evogui.window.main_window import MainWindow
 from evogui.window.opening import application, collect_garbage_here
 
@@ -151,7 +151,7 @@ def answers():
     yield timed("rewind to 4,999", partial(session.seek, 4_999))
     yield timed("freeze to the shelf", window.shelf.freeze)
     for key in ("probe", "bench", "sweep", "paper", "lessons"):
-        yield timed(f"first show of {key}", partial(window.show_extra, key))
+        yield timed(f"first show of {key}", partial(window.show_tool, key))
         window.show_views()
         window.workspace.close_panel()
     for name in PRESETS[1:]:

@@ -8,8 +8,8 @@ import pytest
 
 from contract.pins import FILE, computed
 from evocore import Run
-from evocore.experiment import ARITHMETIC_VERSION
-from evocore.snapshot.manifest import FORMAT_VERSION
+from evocore.model.experiment import ARITHMETIC_VERSION
+from evocore.runs.snapshot.manifest import FORMAT_VERSION
 
 RECORDED = json.loads(FILE.read_text("utf-8"))
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -10,7 +10,7 @@ import pytest
 
 from contract.cases import PRESETS, a_live_change, continued, outcome, outcome_after, small_run
 from evocore import Cancelled, Crew
-from evocore.experiment import digest
+from evocore.model.experiment import digest
 
 pytestmark = pytest.mark.parametrize("preset", PRESETS)
 

@@ -8,8 +8,8 @@ import pytest
 
 from contract.cases import PRESETS, assert_healthy, other_values, outcome, small_run
 from evocore import Crew, InputError, Run
-from evocore.presets import presets
-from evocore.registry import EXPERIMENTS
+from evocore.model.catalogue import EXPERIMENTS
+from evocore.model.presets import presets
 
 QUICK_STEP_SECONDS = 0.02
 

@@ -6,7 +6,7 @@ import pytest
 from evocore import Run
 from evocore.examples import examples, open_example
 from evocore.making_examples import recipes
-from evocore.snapshot.writing import COMPACT_REPLAY_SECONDS
+from evocore.runs.snapshot.writing import COMPACT_REPLAY_SECONDS
 
 RECIPES = {condition.name: (condition, title) for condition, title in recipes()}
 

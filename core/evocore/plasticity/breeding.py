@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evocore.board import INTERVAL, NOTHING, claim_in_rounds, release
-from evocore.compiling import Array, allocating, helper, kernel
-from evocore.genes import draw_genes, geometric_mean, inherit_genes
+from evocore.kernels.board import INTERVAL, NOTHING, claim_in_rounds, release
+from evocore.kernels.compiling import Array, allocating, helper, kernel
+from evocore.kernels.streams import BREEDING, LIFE, below, draw, stream, uniform
+from evocore.model.genes import draw_genes, geometric_mean, inherit_genes
+from evocore.model.selection import DIVERGED_COST, DRIFT, Selection, other_than, select
 from evocore.plasticity.kernels import Circles, Networks, Stint, be_born, live_leg
 from evocore.plasticity.task import BETA, ETA, GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, TAU
-from evocore.selection import DIVERGED_COST, DRIFT, Selection, other_than, select
-from evocore.streams import BREEDING, LIFE, below, draw, stream, uniform
 
 SCHEMES = ("ss", "g1", "g1g1", "g1g2")
 SS, G1, G1G1, G1G2 = range(4)
@@ -20,7 +20,7 @@ _FIRST_GENE_COLUMN = len(_SUMMARY)
 _OLD_AGE, _MOTHER, _FATHER, _GENES = range(4)  # The streams of one place in the population.
 
 
-class Rules(NamedTuple):
+class PlasticityRules(NamedTuple):
     scheme: int
     selection: Selection
     circles: Circles
@@ -45,7 +45,7 @@ class Record(NamedTuple):
 
 
 @allocating
-def _renew(networks: Networks, record: Record, rules: Rules, seed: int, step: int) -> None:
+def _renew(networks: Networks, record: Record, rules: PlasticityRules, seed: int, step: int) -> None:
     """Turn the population of the step before into the one that is to live at `step`. Survivors keep their places."""
     genes = networks.genes
     parents = genes.copy()
@@ -100,7 +100,7 @@ def _window_mean(record: Record, i: int) -> float:
 
 
 @helper
-def _raise_the_bar(record: Record, rules: Rules) -> None:
+def _raise_the_bar(record: Record, rules: PlasticityRules) -> None:
     """Stage 2 begins once half reach maximum performance within their life.
 
     Under G1+G1 the window then grows by a year whenever half have reached it by the window's first year.
@@ -126,7 +126,7 @@ def _time_to_master(record: Record, i: int, mastery_errors: int) -> float:
 
 
 @allocating
-def _judge(networks: Networks, record: Record, rules: Rules, lived: Array, row: Array) -> None:
+def _judge(networks: Networks, record: Record, rules: PlasticityRules, lived: Array, row: Array) -> None:
     """Record the years just lived, and write the costs and the step's statistics."""
     count, years = lived.shape
     tally = np.zeros(PATTERNS_PER_YEAR + 1, np.int64)
@@ -160,7 +160,14 @@ def _judge(networks: Networks, record: Record, rules: Rules, lived: Array, row: 
 
 @kernel
 def evolve(
-    board: Array, networks: Networks, record: Record, rules: Rules, seed: int, step: int, stint: Stint, rows: Array
+    board: Array,
+    networks: Networks,
+    record: Record,
+    rules: PlasticityRules,
+    seed: int,
+    step: int,
+    stint: Stint,
+    rows: Array,
 ) -> None:
     """A step for each of `rows`, in one call, since a year of SS is too short to return to Python for."""
     while True:

@@ -8,12 +8,12 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from evocore.compiling import Array
-from evocore.genes import plasticity_curves
+from evocore.kernels.compiling import Array
+from evocore.model.genes import plasticity_curves
+from evocore.model.replications import Replication, Replications
+from evocore.model.verdicts import Check, Claim, above, below, exceeds, near_rate
 from evocore.plasticity.published import RATES, SCHEME_NAMES, SINGLE_RATE
 from evocore.plasticity.task import BETA, GENES, LIFETIME, PATTERNS_PER_YEAR, TAU
-from evocore.reproduction.outcome import Outcome, Outcomes
-from evocore.reproduction.verdicts import Check, Claim, above, below, exceeds, near_rate
 
 CONSTANT = {label: f"plasticity-{scheme}-constant" for scheme, label in SCHEME_NAMES.items()}
 AGE_DEPENDENT = {label: f"plasticity-{scheme}" for scheme, label in SCHEME_NAMES.items()}
@@ -23,35 +23,35 @@ LARGE_ERROR = 100
 _BY_PRESSURE = ("G1", "G1+G1", "G1+G2", "SS")
 _FAST_AND_SLOW = tuple(product(("SS", "G1+G2"), ("G1", "G1+G1")))
 
-Measure = Callable[[Outcome], float]
+Measure = Callable[[Replication], float]
 
 
-def early_errors(outcome: Outcome) -> float:
+def early_errors(outcome: Replication) -> float:
     return float(outcome.arrays["mean_by_age"][:EARLY_YEARS].mean())
 
 
-def final_errors(outcome: Outcome) -> float:
+def final_errors(outcome: Replication) -> float:
     return float(outcome.arrays["mean_by_age"][-1])
 
 
-def late_errors(outcome: Outcome) -> float:
+def late_errors(outcome: Replication) -> float:
     counts = outcome.arrays["late_counts"]
     return float(np.average(np.arange(len(counts)), weights=counts))
 
 
-def typical_late_errors(outcome: Outcome) -> float:
+def typical_late_errors(outcome: Replication) -> float:
     """The median, taking each count of errors as spread over the unit above it, so that it is never zero."""
     counts = outcome.arrays["late_counts"]
     return float(np.interp(counts.sum() / 2, np.cumsum([0, *counts]), np.arange(len(counts) + 1)))
 
 
-def tail(outcome: Outcome) -> float:
+def tail(outcome: Replication) -> float:
     """The share of late years with a large error. None at all counts as half of one, so that ratios are finite."""
     counts = outcome.arrays["late_counts"]
     return float(max(counts[LARGE_ERROR + 1 :].sum(), 0.5) / counts.sum())
 
 
-def mean_plasticity(outcome: Outcome, ages: Array) -> Array:
+def mean_plasticity(outcome: Replication, ages: Array) -> Array:
     """The last population's mean s(t)."""
     genes = outcome.arrays["genes"]
     curve: Array = plasticity_curves(10 ** genes[:, BETA], 10 ** genes[:, TAU], ages).mean(axis=0)
@@ -62,33 +62,33 @@ def _plasticity_at(age: int) -> Measure:
     return lambda outcome: float(mean_plasticity(outcome, np.array([age]))[0])
 
 
-def _rate_span(outcome: Outcome) -> float:
+def _rate_span(outcome: Replication) -> float:
     rates = [outcome.stats[name] for name in RATES]
     return max(rates) / min(rates)
 
 
-def _spread_of_ranges(outcome: Outcome) -> float:
+def _spread_of_ranges(outcome: Replication) -> float:
     spread = outcome.arrays["genes"].std(axis=0)
     return float(spread[GENES.index("range_ho")] / spread[GENES.index("range_ih")])
 
 
-def _ever_perfect(outcome: Outcome) -> float:
+def _ever_perfect(outcome: Replication) -> float:
     return float((outcome.arrays["errors_by_age"] == 0).any(axis=1).mean())
 
 
 def _ordered(
-    outcomes: Outcomes, conditions: Mapping[str, str], measure: Measure, pairs: Iterable[tuple[str, str]]
+    outcomes: Replications, conditions: Mapping[str, str], measure: Measure, pairs: Iterable[tuple[str, str]]
 ) -> list[Check]:
     """That in each pair of schemes the first has the larger measure."""
     values = {label: outcomes.each(name, measure) for label, name in conditions.items()}
     return [exceeds(f"{larger} ÷ {smaller}", values[larger], values[smaller]) for larger, smaller in pairs]
 
 
-def claims(outcomes: Outcomes) -> list[Claim]:
+def claims(outcomes: Replications) -> list[Claim]:
     return [*_parameters(outcomes), *_constant_rates(outcomes), *_benefits(outcomes), *_trade_offs(outcomes)]
 
 
-def _parameters(outcomes: Outcomes) -> list[Claim]:
+def _parameters(outcomes: Replications) -> list[Claim]:
     def each(measure: Measure) -> Iterable[tuple[str, Array]]:
         return ((label, outcomes.each(name, measure)) for label, name in CONSTANT.items())
 
@@ -129,7 +129,7 @@ def _parameters(outcomes: Outcomes) -> list[Claim]:
     ]
 
 
-def _constant_rates(outcomes: Outcomes) -> list[Claim]:
+def _constant_rates(outcomes: Replications) -> list[Claim]:
     with_single = CONSTANT | {"single": SINGLE}
     modes = {
         label: outcomes.each(name, lambda outcome: float(outcome.arrays["late_counts"].argmax()))
@@ -181,7 +181,7 @@ def _constant_rates(outcomes: Outcomes) -> list[Claim]:
     ]
 
 
-def _benefits(outcomes: Outcomes) -> list[Claim]:
+def _benefits(outcomes: Replications) -> list[Claim]:
     def cut(measure: Measure, factor: float, labels: Iterable[str] = CONSTANT) -> list[Check]:
         return [
             exceeds(
@@ -230,7 +230,7 @@ def _benefits(outcomes: Outcomes) -> list[Claim]:
     ]
 
 
-def _trade_offs(outcomes: Outcomes) -> list[Claim]:
+def _trade_offs(outcomes: Replications) -> list[Claim]:
     g1_first = list(product(["G1"], _BY_PRESSURE[1:]))
     return [
         Claim(

@@ -7,14 +7,14 @@ life. The same genes with s(t) switched off keep a newborn's rates for life, whi
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from evocore.crew import Crew
-from evocore.errors import InputError
+from evocore.base.errors import InputError
 from evocore.examples import open_example
-from evocore.frame import Frame
+from evocore.kernels.crew import Crew
+from evocore.model.frame import Frame
+from evocore.model.settings import Value
 from evocore.plasticity.evaluation import Evaluation, evaluations
 from evocore.plasticity.inspection import switched_off
 from evocore.plasticity.settings import PlasticitySettings
-from evocore.settings import Value
 
 POPULATION, EXAMPLE, SWITCHED_OFF = "population", "example", "switched_off"
 _CIRCLES = {"radius_min", "radius_max", "centre_margin"}

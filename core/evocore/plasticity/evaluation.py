@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evocore.compiling import Array, kernel
-from evocore.crew import Crew
-from evocore.errors import InputError
-from evocore.experiment import State
+from evocore.base.errors import InputError
+from evocore.kernels.compiling import Array, kernel
+from evocore.kernels.crew import Crew
+from evocore.kernels.streams import EVALUATION, stream
+from evocore.model.experiment import State
+from evocore.model.settings import Settings
 from evocore.plasticity.lives import live_years, newborn
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import LATE_YEARS, LIFETIME, PATTERNS_PER_YEAR
-from evocore.settings import Settings
-from evocore.streams import EVALUATION, stream
 
 MAX_CIRCLES = 100_000
 _LIVES_PER_BATCH = 512

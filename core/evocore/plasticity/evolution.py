@@ -4,18 +4,18 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from evocore.crew import Crew
-from evocore.experiment import ArraySpec, Rows, State, blank_state
-from evocore.plasticity.breeding import COLUMNS, SCHEMES, Record, Rules, evolve
+from evocore.kernels.crew import Crew
+from evocore.model.experiment import ArraySpec, Rows, State, blank_state
+from evocore.model.selection import DIVERGED_COST, selection_of
+from evocore.plasticity.breeding import COLUMNS, SCHEMES, PlasticityRules, Record, evolve
 from evocore.plasticity.kernels import Networks, stint_of
 from evocore.plasticity.lives import circles_of
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PARAMETERS, PATTERNS_PER_YEAR
-from evocore.selection import DIVERGED_COST, selection_of
 
 
-def rules_of(settings: PlasticitySettings) -> Rules:
-    return Rules(
+def rules_of(settings: PlasticitySettings) -> PlasticityRules:
+    return PlasticityRules(
         SCHEMES.index(settings.scheme),
         selection_of(settings),
         circles_of(settings),

@@ -6,14 +6,15 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evocore.compiling import Array
-from evocore.crew import Crew
-from evocore.errors import InputError
-from evocore.experiment import State
-from evocore.frame import Frame
-from evocore.genes import plasticity_curves
-from evocore.lanes import LANES
-from evocore.limits import MAX_SEED, whole_number
+from evocore.base.errors import InputError
+from evocore.base.limits import MAX_SEED, whole_number
+from evocore.kernels.compiling import Array
+from evocore.kernels.crew import Crew
+from evocore.kernels.lanes import LANES
+from evocore.kernels.streams import INSPECTION, stream_key
+from evocore.model.experiment import State
+from evocore.model.frame import Frame
+from evocore.model.genes import plasticity_curves
 from evocore.plasticity.kernels import Networks
 from evocore.plasticity.lives import live_years, newborn
 from evocore.plasticity.settings import PlasticitySettings
@@ -29,7 +30,6 @@ from evocore.plasticity.task import (
     TAU,
     TOLERANCE,
 )
-from evocore.streams import INSPECTION, stream_key
 
 MAX_YEARS = 1000
 """Under SS with no deaths of old age, a life has no end. A replay stops here."""

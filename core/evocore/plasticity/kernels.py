@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evocore.board import NOTHING, claim, release
-from evocore.compiling import Array, allocating, helper, inlined, kernel
-from evocore.genes import plasticity
-from evocore.lanes import LANES, Bank, Lanes, bank, floats, fma, load, store, where
-from evocore.maths import SIGMOID_SCALE, exp10, scaled_sigmoid
+from evocore.kernels.board import NOTHING, claim, release
+from evocore.kernels.compiling import Array, allocating, helper, inlined, kernel
+from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, load, store, where
+from evocore.kernels.maths import SIGMOID_SCALE, exp10, scaled_sigmoid
+from evocore.kernels.streams import draw, uniform, words
+from evocore.model.genes import plasticity
 from evocore.plasticity.task import (
     BETA,
     DECAY,
@@ -30,7 +31,6 @@ from evocore.plasticity.task import (
     TAU,
     TOLERANCE,
 )
-from evocore.streams import draw, uniform, words
 
 YEARS_PER_LEG = 10
 _CIRCLE, _WEIGHTS, _FIRST_YEAR = range(3)  # The streams of a life.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from evocore.compiling import Array
-from evocore.crew import Crew
+from evocore.kernels.compiling import Array
+from evocore.kernels.crew import Crew
 from evocore.plasticity.kernels import NO_TRACE, Circles, Networks, live, start_lives, stint_of
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import PARAMETERS

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from evocore.paper import Published
+from evocore.model.paper import Published
 from evocore.plasticity.settings import PlasticitySettings
 
 SINGLE_RATE = 0.2

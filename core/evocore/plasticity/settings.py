@@ -5,9 +5,9 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from evocore import evolving_settings as shared
+from evocore.model import evolving_settings as shared
+from evocore.model.settings import Settings, Value, setting
 from evocore.plasticity.task import LIFETIME, PATTERNS_PER_YEAR
-from evocore.settings import Settings, Value, setting
 
 
 # fmt: off

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evocore.board import INTERVAL, NOTHING, claim_in_rounds, release
-from evocore.compiling import Array, helper, kernel
-from evocore.genes import draw_genes, geometric_mean, inherit_genes
-from evocore.lanes import LANES, floats, fma, lane_numbers, load, store, where
-from evocore.maths import exp10
-from evocore.selection import DIVERGED_COST, Selection, other_than, select
-from evocore.streams import BREEDING, LIFE, below, draw, stream, uniform, words
+from evocore.kernels.board import INTERVAL, NOTHING, claim_in_rounds, release
+from evocore.kernels.compiling import Array, helper, kernel
+from evocore.kernels.lanes import LANES, floats, fma, lane_numbers, load, store, where
+from evocore.kernels.maths import exp10
+from evocore.kernels.streams import BREEDING, LIFE, below, draw, stream, uniform, words
+from evocore.model.genes import draw_genes, geometric_mean, inherit_genes
+from evocore.model.selection import DIVERGED_COST, Selection, other_than, select
 from evocore.what_where.kernels import WIDTH, score_block
 from evocore.what_where.task import BOTH, CHOICES, HIDDEN, WHAT, WHERE, owners
 
@@ -28,7 +28,7 @@ _PARAMETERS_OF = np.array([np.flatnonzero(unit == owners()) for unit in range(HI
 _MATE, _CROSSING, _DUPLICATION, _ARCHITECTURE, _WEIGHTS, _GENES = range(6)  # The streams of one child.
 
 
-class Rules(NamedTuple):
+class WhatWhereRules(NamedTuple):
     selection: Selection
     architecture_mutation_rate: float
     weight_mutation_rate: float
@@ -61,7 +61,7 @@ class Population(NamedTuple):
 
 
 @kernel
-def found(first: Population, rules: Rules, seed: int, random_architecture: bool) -> None:
+def found(first: Population, rules: WhatWhereRules, seed: int, random_architecture: bool) -> None:
     """Draw the first population."""
     for i in range(len(first.cost)):
         key = stream(seed, BREEDING, 0, i)
@@ -75,7 +75,7 @@ def found(first: Population, rules: Rules, seed: int, random_architecture: bool)
 
 
 @helper
-def _finish_birth(population: Population, i: int, rules: Rules, life: int, random_weights: bool) -> None:
+def _finish_birth(population: Population, i: int, rules: WhatWhereRules, life: int, random_weights: bool) -> None:
     genes = population.genes
     if not rules.age_dependent:
         genes[i, BETA] = genes[i, TAU] = 0  # β = 1 makes s(t) = 1.
@@ -86,13 +86,20 @@ def _finish_birth(population: Population, i: int, rules: Rules, life: int, rando
 
 
 @helper
-def _range_evolves(rules: Rules) -> bool:
+def _range_evolves(rules: WhatWhereRules) -> bool:
     return rules.evolve_learning and not rules.inherits_weights
 
 
 @helper
 def _breed(
-    old: Population, new: Population, selected: Array, rules: Rules, seed: int, step: int, start: int, stop: int
+    old: Population,
+    new: Population,
+    selected: Array,
+    rules: WhatWhereRules,
+    seed: int,
+    step: int,
+    start: int,
+    stop: int,
 ) -> None:
     """The children from `start` to `stop`. The selected take turns, so under truncation the best get any odd ones."""
     for i in range(start, stop):
@@ -127,7 +134,7 @@ def _breed(
 
 
 @helper
-def _cross(old: Population, new: Population, father: int, i: int, rules: Rules, key: int) -> None:
+def _cross(old: Population, new: Population, father: int, i: int, rules: WhatWhereRules, key: int) -> None:
     """Give the mother's copy a random half from the father. The output biases count as one more unit."""
     units = draw(key, 0)
     for j in range(HIDDEN):
@@ -153,7 +160,7 @@ def _duplicate_unit(architecture: Array, network: Array, key: int) -> None:
 
 
 @helper
-def _mutate_weights(source: Array, row: int, networks: Array, i: int, rules: Rules, key: int) -> None:
+def _mutate_weights(source: Array, row: int, networks: Array, i: int, rules: WhatWhereRules, key: int) -> None:
     """One draw a gene does both jobs: a draw that falls below the threshold is still uniform below it."""
     threshold = int(rules.weight_mutation_rate * 2**31 + 0.5)
     size, scale = rules.weight_mutation_size, 2 * rules.weight_mutation_size / max(threshold, 1)
@@ -165,7 +172,7 @@ def _mutate_weights(source: Array, row: int, networks: Array, i: int, rules: Rul
 
 
 @helper
-def _judge(population: Population, rules: Rules, row: Array) -> None:
+def _judge(population: Population, rules: WhatWhereRules, row: Array) -> None:
     """Write the costs, and the step's statistics in the order of `COLUMNS`."""
     count = len(population.cost)
     what_sum = where_sum = rewired_sum = 0.0
@@ -200,12 +207,12 @@ def _judge(population: Population, rules: Rules, row: Array) -> None:
 
 
 @kernel
-def breed(old: Population, new: Population, rules: Rules, seed: int, step: int) -> None:
+def breed(old: Population, new: Population, rules: WhatWhereRules, seed: int, step: int) -> None:
     _breed(old, new, select(old.cost, rules.selection, seed, step), rules, seed, step, 0, len(old.cost))
 
 
 @kernel
-def judge(population: Population, rules: Rules, row: Array) -> None:
+def judge(population: Population, rules: WhatWhereRules, row: Array) -> None:
     _judge(population, rules, row)
 
 
@@ -215,7 +222,7 @@ def evolve(
     even: Population,
     odd: Population,
     selected: Array,
-    rules: Rules,
+    rules: WhatWhereRules,
     lit: Array,
     seed: int,
     step: int,

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from evocore.reproduction.outcome import Outcomes
-from evocore.reproduction.verdicts import Check, Claim, above, below, exceeds, near
+from evocore.model.replications import Replications
+from evocore.model.verdicts import Check, Claim, above, below, exceeds, near
 from evocore.what_where.published import (
     MEASURES,
     TABLE_1,
@@ -24,11 +24,11 @@ DESIGNS = {SHARED: (0, 0), EVEN: (9, 9), "hand-made-12-6": (12, 6), MODULAR: (14
 """Hand-made networks, by their numbers of What and Where units."""
 
 
-def claims(outcomes: Outcomes) -> list[Claim]:
+def claims(outcomes: Replications) -> list[Claim]:
     return [*_evolved_weights(outcomes), *_learned_weights(outcomes)]
 
 
-def _evolved_weights(outcomes: Outcomes) -> list[Claim]:
+def _evolved_weights(outcomes: Replications) -> list[Claim]:
     def table_1(*columns: str) -> list[Check]:
         runs = {name: [row[TABLE_COLUMNS.index(name)] for row in TABLE_1] for name in columns}
         return [near(MEASURES[name], outcomes.final(WEIGHTS, name), TABLE_1_MEANS[name], runs[name]) for name in runs]
@@ -81,7 +81,7 @@ def _evolved_weights(outcomes: Outcomes) -> list[Claim]:
     ]
 
 
-def _learned_weights(outcomes: Outcomes) -> list[Claim]:
+def _learned_weights(outcomes: Replications) -> list[Claim]:
     def table_2(*columns: str) -> list[Check]:
         return [near(MEASURES[name], outcomes.final(LEARNING, name), TABLE_2[name]) for name in columns]
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from evocore.compiling import Array
-from evocore.crew import Crew
-from evocore.experiment import ArraySpec, Rows, State, blank_state
-from evocore.genes import plain_values
-from evocore.lanes import LANES
-from evocore.selection import DIVERGED_COST, selection_of
-from evocore.streams import TEACHING, stream_key
+from evocore.kernels.compiling import Array
+from evocore.kernels.crew import Crew
+from evocore.kernels.lanes import LANES
+from evocore.kernels.streams import TEACHING, stream_key
+from evocore.model.experiment import ArraySpec, Rows, State, blank_state
+from evocore.model.genes import plain_values
+from evocore.model.selection import DIVERGED_COST, selection_of
 from evocore.what_where.breeding import (
     BETA,
     COLUMNS,
@@ -19,7 +19,7 @@ from evocore.what_where.breeding import (
     RECOMBINATIONS,
     TAU,
     Population,
-    Rules,
+    WhatWhereRules,
     breed,
     evolve,
     found,
@@ -45,10 +45,10 @@ def _inherited(state: State) -> Array:
     return table
 
 
-def rules_of(settings: WhatWhereSettings) -> Rules:
+def rules_of(settings: WhatWhereSettings) -> WhatWhereRules:
     off = settings.unavailable()
     genes_learn = settings.learns and settings.evolve_learning
-    return Rules(
+    return WhatWhereRules(
         selection_of(settings),
         0.0 if "architecture_mutation_rate" in off else settings.architecture_mutation_rate,
         settings.weight_mutation_rate,

@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evocore.compiling import Array
-from evocore.errors import InputError
-from evocore.frame import Frame
-from evocore.limits import whole_number
+from evocore.base.errors import InputError
+from evocore.base.limits import whole_number
+from evocore.kernels.compiling import Array
+from evocore.model.frame import Frame
 from evocore.what_where import task
 from evocore.what_where.evolution import networks
 from evocore.what_where.settings import WhatWhereSettings

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evocore.board import NOTHING, claim, release
-from evocore.compiling import Array, allocating, helper, inlined, kernel
-from evocore.genes import plasticity
-from evocore.lanes import LANES, Bank, Lanes, bank, floats, fma, load, registers, store, transpose
-from evocore.maths import SIGMOID_SCALE, scaled_sigmoid
-from evocore.streams import draw, shuffle_into
+from evocore.kernels.board import NOTHING, claim, release
+from evocore.kernels.compiling import Array, allocating, helper, inlined, kernel
+from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, load, registers, store, transpose
+from evocore.kernels.maths import SIGMOID_SCALE, scaled_sigmoid
+from evocore.kernels.streams import draw, shuffle_into
+from evocore.model.genes import plasticity
 from evocore.what_where.task import (
     BOTH,
     CHOICES,

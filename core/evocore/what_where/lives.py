@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from evocore.compiling import Array
-from evocore.crew import Crew
-from evocore.lanes import LANES
+from evocore.kernels.compiling import Array
+from evocore.kernels.crew import Crew
+from evocore.kernels.lanes import LANES
 from evocore.what_where.kernels import Teaching, learn, score
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.task import lit_cells

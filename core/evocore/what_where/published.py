@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from evocore.paper import Published
+from evocore.model.paper import Published
 from evocore.what_where.settings import WhatWhereSettings
 
 MEASURES = {

@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evocore.compiling import Array
-from evocore.crew import Crew
-from evocore.errors import InputError
-from evocore.limits import MAX_SEED, whole_number
-from evocore.presets import preset
-from evocore.settings import Settings
-from evocore.streams import INSPECTION, stream_key
+from evocore.base.errors import InputError
+from evocore.base.limits import MAX_SEED, whole_number
+from evocore.kernels.compiling import Array
+from evocore.kernels.crew import Crew
+from evocore.kernels.streams import INSPECTION, stream_key
+from evocore.model.presets import preset
+from evocore.model.settings import Settings
 from evocore.what_where.evolution import WhatWhere, networks
 from evocore.what_where.kernels import network_table
 from evocore.what_where.lives import errors_of, teach

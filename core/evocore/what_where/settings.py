@@ -5,8 +5,8 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from evocore import evolving_settings as shared
-from evocore.settings import Settings, Value, setting
+from evocore.model import evolving_settings as shared
+from evocore.model.settings import Settings, Value, setting
 from evocore.what_where.task import HIDDEN
 
 

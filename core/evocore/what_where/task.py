@@ -10,7 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
-from evocore.compiling import Array
+from evocore.kernels.compiling import Array
 
 SIDE = 5
 INPUTS = SIDE * SIDE

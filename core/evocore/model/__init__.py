@@ -1,0 +1,1 @@
+"""What an experiment is, what all experiments share, and the catalogue of those that are installed."""

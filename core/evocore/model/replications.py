@@ -1,0 +1,32 @@
+"""What a reproduction keeps of each run."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evocore.kernels.compiling import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Replication:
+    seed: int
+    digest: str
+    stats: Mapping[str, float]
+    """The last row of statistics."""
+    arrays: Mapping[str, Array]
+    """`steps` and the `history` at those steps; some of the last state; and any evaluation on fresh circles."""
+
+    def column(self, name: str) -> Array:
+        return self.arrays["history"][:, list(self.stats).index(name)]
+
+
+class Replications(dict[str, Sequence[Replication]]):
+    """By condition. All conditions of one experiment have the same seeds, in the same order."""
+
+    def each(self, condition: str, measure: Callable[[Replication], Array | float]) -> Array:
+        """A measure of each replication."""
+        return np.array([measure(outcome) for outcome in self[condition]], np.float64)
+
+    def final(self, condition: str, statistic: str) -> Array:
+        return self.each(condition, lambda outcome: outcome.stats[statistic])

@@ -1,0 +1,97 @@
+"""Who is selected. Every experiment uses these rules."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from evocore.kernels.compiling import Array, allocating, helper
+from evocore.kernels.streams import SELECTION, below, draw, shuffle_into, stream
+
+RULES = ("truncation", "tournament", "none")
+TRUNCATION, TOURNAMENT, DRIFT = range(3)
+DIVERGED_COST = 1e9
+"""Worse than any working network, yet finite."""
+
+
+class SelectionSettings(Protocol):
+    @property
+    def selection(self) -> str: ...
+    @property
+    def selected_fraction(self) -> float: ...
+    @property
+    def tournament_size(self) -> int: ...
+
+
+class Selection(NamedTuple):
+    """The settings of selection, as a kernel takes them."""
+
+    rule: int
+    fraction: float
+    tournament_size: int
+
+
+def selection_of(settings: SelectionSettings) -> Selection:
+    return Selection(RULES.index(settings.selection), settings.selected_fraction, settings.tournament_size)
+
+
+@allocating
+def select(cost: Array, selection: Selection, seed: int, step: int) -> Array:
+    """The distinct individuals that are selected; under truncation the best comes first. Ties fall at random.
+
+    A diverged network is selected only if all have diverged.
+    """
+    key = stream(seed, SELECTION, step, 0)
+    pool = np.zeros(len(cost), np.int64)
+    shuffle_into(pool, draw(key, 0))
+    left = 0
+    for individual in pool:
+        if cost[individual] < DIVERGED_COST:
+            pool[left] = individual
+            left += 1
+    left = left or len(cost)
+    count = min(max(1, int(selection.fraction * len(cost) + 1e-9)), left)
+    if selection.rule == TRUNCATION:
+        _sort_best_to_front(pool, left, count, cost)
+    elif selection.rule == TOURNAMENT:
+        while left > count:
+            _move_loser_to_end(pool, left, min(selection.tournament_size, left), cost, draw(key, left))
+            left -= 1
+    return pool[:count]
+
+
+@allocating
+def _sort_best_to_front(pool: Array, length: int, count: int, cost: Array) -> None:
+    """A stable merge sort whose runs stop at `count`. NumPy's argsort would add seconds to the first launch."""
+    merged = np.zeros(length, np.int64)
+    width = 1
+    while width < length:
+        for start in range(0, length - width, 2 * width):
+            a, b = start, start + width
+            a_end, b_end = a + min(width, count), min(b + min(width, count), length)
+            kept = min(count, a_end - a + b_end - b)
+            for k in range(kept):
+                if b == b_end or (a < a_end and cost[pool[a]] <= cost[pool[b]]):
+                    merged[k] = pool[a]
+                    a += 1
+                else:
+                    merged[k] = pool[b]
+                    b += 1
+            for k in range(kept):
+                pool[start + k] = merged[k]
+        width *= 2
+
+
+@helper
+def _move_loser_to_end(pool: Array, length: int, contenders: int, cost: Array, key: int) -> None:
+    last = length - 1
+    for k in range(contenders):
+        place, drawn = last - k, below(key, k, length - k)
+        pool[place], pool[drawn] = pool[drawn], pool[place]
+        if cost[pool[place]] > cost[pool[last]]:
+            pool[place], pool[last] = pool[last], pool[place]
+
+
+@helper
+def other_than(place: int, count: int, key: int, counter: int) -> int:
+    """A random place below `count`, different from `place` where there is any other."""
+    return (place + 1 + below(key, counter, count - 1)) % count

@@ -1,0 +1,140 @@
+"""Settings declare themselves once; controls, `--set`, TOML, snapshots and the reference page derive from that."""
+
+import reprlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal, Self, cast, get_args
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from evocore.base.errors import InputError, unknown_name
+from evocore.base.typed_numbers import parse_number, parse_whole
+
+Value = bool | int | float | str
+Place = Literal["main", "more", "beyond"]
+MAX_POPULATION = 20_000
+
+
+@dataclass(frozen=True)
+class SettingInfo:
+    """All that an interface needs to know about one setting."""
+
+    label: str
+    help: str
+    low: float | None = None
+    high: float | None = None
+    paper: Value | None = None
+    """The paper's value. None means that the paper leaves it open and the default is our assumption."""
+    live: bool = False
+    """It can change in mid-run; otherwise it needs a restart."""
+    log_from: float | None = None
+    """A slider is logarithmic from this value up, with one more stop for 0 if `low` is 0."""
+    place: Place = "more"
+    """Always on show, folded away, or folded away as going beyond the papers."""
+    kind: type = float
+    choices: tuple[str, ...] = ()
+
+
+def setting(default: Value, label: str, help: str, **details: Any) -> Any:
+    """Declare a field of a `Settings` class; `details` are those of `SettingInfo`."""
+    info = SettingInfo(label, help, **details)
+    field: Any = Field(default, ge=info.low, le=info.high)
+    field.metadata.append(info)
+    return field
+
+
+class Settings(BaseModel):
+    """The base of every experiment's settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    population: int
+
+    def describe(self) -> Mapping[str, SettingInfo]:
+        """Every setting, with the paper's value for this variant of the experiment."""
+        described = dict(_declared(type(self)))
+        for name, value in self.paper_overrides().items():
+            described[name] = replace(described[name], paper=value)
+        return described
+
+    def paper_overrides(self) -> Mapping[str, Value | None]:
+        """The paper's values that depend on the variant."""
+        return {}
+
+    def unavailable(self) -> Mapping[str, str]:
+        """Settings that make no sense beside the others, each with the reason. They have no effect on a run."""
+        return {}
+
+    def changed(self, changes: Mapping[str, object]) -> Self:
+        """A validated copy. Values may be text as a user typed it. Raises `InputError`."""
+        declared = _declared(type(self))
+        for name in changes:
+            if name not in declared:
+                raise unknown_name("setting", name, declared)
+        values = {name: _read(name, value, declared[name]) for name, value in changes.items()}
+        try:
+            result = self.model_validate(self.model_dump() | values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            if not problem["loc"]:
+                raise InputError(problem["msg"].removeprefix("Value error, ")) from None
+            name = str(problem["loc"][0])
+            raise InputError(f"{name} must be {allowed(declared[name])}, not {_short(changes[name])}.") from None
+        for name, reason in result.unavailable().items():
+            if getattr(result, name) not in (getattr(self, name), type(self).model_fields[name].default):
+                raise InputError(f"{name} cannot be set here: {reason}")
+        return result
+
+    def differences(self, other: "Settings") -> dict[str, Value]:
+        """This object's values, wherever `other` has another."""
+        theirs = other.model_dump()
+        return {name: value for name, value in self.model_dump().items() if theirs.get(name) != value}
+
+    def effective_differences(self, other: "Settings") -> dict[str, Value]:
+        """`differences`, without the settings that have no effect here."""
+        idle = self.unavailable()
+        return {name: value for name, value in self.differences(other).items() if name not in idle}
+
+
+def allowed(info: SettingInfo) -> str:
+    """The values that a setting takes, in words."""
+    if info.choices:
+        return f"one of {', '.join(info.choices)}"
+    if info.kind is bool:
+        return "true or false"
+    return f"{'a whole number' if info.kind is int else 'a number'} from {info.low:g} to {info.high:g}"
+
+
+@cache
+def _declared(model: type[Settings]) -> dict[str, SettingInfo]:
+    declared = {}
+    for name, field in model.model_fields.items():
+        info = next(item for item in field.metadata if isinstance(item, SettingInfo))
+        choices = get_args(field.annotation)
+        declared[name] = replace(info, choices=choices, kind=str if choices else cast(type, field.annotation))
+    return declared
+
+
+def _short(value: object) -> str:
+    """Python refuses to write out a huge integer."""
+    return "a number that large" if isinstance(value, int) and abs(value) > 1e40 else reprlib.repr(value)
+
+
+def _read(name: str, value: object, info: SettingInfo) -> object:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, bool) and info.kind is not bool:
+        raise InputError(f"{name} must be {allowed(info)}, not {str(value).lower()}.")
+    if not isinstance(value, str):
+        return value
+    if info.kind in (int, float):
+        try:
+            return parse_whole(value) if info.kind is int else parse_number(value)
+        except InputError as error:
+            raise InputError(f"{name}: {error}.") from None
+    word = value.strip().lower()
+    if info.choices and word not in info.choices:
+        raise unknown_name(name, value, info.choices)
+    return word

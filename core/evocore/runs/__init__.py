@@ -1,0 +1,1 @@
+"""One run of any experiment: its branches, checkpoints, snapshots and tables."""

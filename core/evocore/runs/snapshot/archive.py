@@ -1,0 +1,99 @@
+"""A zip from a stranger: no part is read before its size is known to be the expected one."""
+
+import math
+import os
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import numpy as np
+
+from evocore.base.errors import InputError
+from evocore.base.limits import MAX_SNAPSHOT_BYTES
+from evocore.model.experiment import Array, ArraySpec
+
+_FREE_UNPACKED_BYTES = 64 * 10**6
+_MAX_EXPANSION = 10
+_MAX_HEADER_BYTES = 4096
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    ValueError,
+    RuntimeError,  # zipfile's word for encryption and for features that it lacks.
+    OverflowError,
+    SyntaxError,  # This and the next two escape from NumPy's parser of array headers.
+    TypeError,
+    tokenize.TokenError,
+)
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(f"{what} is damaged or cut short.") from error
+
+
+class Archive:
+    """Every method raises `InputError`, with a message that completes "Cannot open FILE: "."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        start = file.read(2)
+        if start != b"PK":
+            raise InputError("it is not an evogui snapshot." if start else "it is empty.")
+        size = file.seek(0, os.SEEK_END)
+        with _reading("it"):
+            self._zip = zipfile.ZipFile(file)
+        self._members = {member.filename: member for member in self._zip.infolist()}
+        unpacked = sum(member.file_size for member in self._members.values())
+        if unpacked > min(MAX_SNAPSHOT_BYTES, max(_FREE_UNPACKED_BYTES, _MAX_EXPANSION * size)):
+            raise InputError(f"it claims to unpack to {unpacked / 1e6:.0f} MB, far more than a snapshot of its size.")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._members
+
+    def read(self, name: str, most_bytes: int) -> bytes:
+        member = self._member(name, most_bytes)
+        with _reading(name), self._zip.open(member) as file:
+            return file.read(member.file_size)
+
+    def array(self, name: str, spec: ArraySpec) -> Array:
+        dtype = np.dtype(spec.dtype)
+        size = math.prod(spec.shape) * dtype.itemsize
+        member = self._member(name, MAX_SNAPSHOT_BYTES)
+        with _reading(name), self._zip.open(member) as file:
+            if np.lib.format.read_magic(file) != (1, 0):
+                raise ValueError("not the version of .npy that numpy.save writes for plain arrays")
+            shape, _, found = np.lib.format.read_array_header_1_0(file, _MAX_HEADER_BYTES)
+            if (shape, found) != (spec.shape, dtype):
+                instead = f"{found} of shape {shape}"
+                raise InputError(f"{name} must be {dtype} of shape {spec.shape}, not {instead:.100}.")
+            if member.file_size - file.tell() != size:
+                raise ValueError("the header and the data disagree")
+        with _reading(name), self._zip.open(member) as file:  # Seeking back could switch off zipfile's checksum.
+            array = np.asarray(np.lib.format.read_array(file, allow_pickle=False), order="C")
+        if not np.isfinite(array).all():
+            raise InputError(f"{name} holds NaN or infinity.")
+        stored, high = (array.view(np.uint8), 1) if spec.dtype is np.bool_ else (array, spec.high)
+        if (stored < spec.low).any() or (stored > high).any():
+            raise InputError(f"{name} holds values out of range.")
+        return array
+
+    def _member(self, name: str, most_bytes: int) -> zipfile.ZipInfo:
+        if name not in self:
+            raise InputError(f"{name} is missing from it.")
+        member = self._members[name]
+        if member.file_size > most_bytes:
+            raise InputError(f"{name} is larger than the limit of {most_bytes / 1e6:g} MB.")
+        # zipfile unpacks the other methods without any bound on memory.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError(f"{name} is packed with a method other than deflate.")
+        return member

@@ -1,0 +1,75 @@
+"""Where a run comes from: a preset's name, a settings file or a snapshot."""
+
+import os
+import tomllib
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from evocore.base.errors import InputError, unknown_name
+from evocore.base.files import AnyPath, read_text
+from evocore.base.limits import MAX_SETTINGS_BYTES
+from evocore.kernels.crew import Crew
+from evocore.model.presets import preset, presets
+from evocore.runs.run import DEFAULT_SEED as DEFAULT_SEED
+from evocore.runs.run import Run
+
+_OPTIONS = ("seed", "steps", "threads")
+
+
+def open_source(
+    source: AnyPath, seed: int | None = None, settings: Mapping[str, object] | None = None, crew: Crew | None = None
+) -> Run:
+    """A new run, or a snapshot's run with `settings` changed from its present step on. Raises `InputError`."""
+    if not is_snapshot(source):
+        name, overrides = read_recipe(source)
+        return Run.start(name, DEFAULT_SEED if seed is None else seed, {**overrides, **(settings or {})}, crew)
+    run = Run.load(source, crew)
+    if seed not in (None, run.seed):
+        raise InputError(f"{source} continues with its own seed, {run.seed}. Another seed needs a new run.")
+    run.change(**(settings or {}))
+    return run
+
+
+def is_snapshot(source: AnyPath) -> bool:
+    path = Path(source)
+    if source in presets():
+        return False
+    return path.suffix.lower() == ".evo" or (os.path.isfile(path) and zipfile.is_zipfile(path))  # noqa: PTH113
+
+
+def read_recipe(source: AnyPath) -> tuple[str, dict[str, object]]:
+    """A preset's name and the settings that differ from it. Of a snapshot, those in force at its present step."""
+    if is_snapshot(source):
+        run = Run.load(source)
+        return run.preset, {**run.settings.effective_differences(preset(run.preset).settings)}
+    name = os.fspath(source)
+    if source in presets():
+        return name, {}
+    if not os.path.exists(name) and not Path(name).suffix and Path(name).name == name:  # noqa: PTH110
+        raise unknown_name("preset", name, presets())
+    return _read_settings_file(source)
+
+
+def _read_settings_file(path: AnyPath) -> tuple[str, dict[str, object]]:
+    text = read_text(path, MAX_SETTINGS_BYTES)
+    try:
+        values = tomllib.loads(text + "\n")  # So that a fault in the last line gets its number too.
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Write one setting a line, with words in straight quotes and "
+            'numbers with a point: selection = "tournament" or selected_fraction = 0.05'
+        ) from None
+    for key, value in values.items():
+        if isinstance(value, dict):
+            raise InputError(f"{path}: settings are top-level keys, so remove the heading [{key}].")
+        if key in _OPTIONS:
+            raise InputError(f"{path}: {key} is not a setting. Give it on the command line, as --{key}.")
+    name = values.pop("preset", None)
+    if not isinstance(name, str):
+        raise InputError(f'{path} must name its preset at the top, like preset = "{next(iter(presets()))}".')
+    try:
+        preset(name).settings.changed(values)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return name, values

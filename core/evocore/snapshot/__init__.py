@@ -1,5 +1,0 @@
-"""A whole run at one moment, and the `.evo` file that holds it. docs/snapshots.md describes the format."""
-
-from evocore.snapshot.writing import Snapshot
-
-__all__ = ["Snapshot"]

@@ -1,0 +1,166 @@
+"""The paper's test, from the window: everyone lives again on fresh circles, with and without s(t)."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy
+
+from evocore.base.errors import InputError
+from evocore.base.limits import whole_number
+from evocore.model.frame import Frame
+from evocore.plasticity.comparison import EXAMPLE, POPULATION, SWITCHED_OFF, Comparison, compare
+from evocore.plasticity.evaluation import MAX_CIRCLES, Evaluation
+from evocore.plasticity.settings import PlasticitySettings
+from evogui.plasticity.evaluation_plots import Entry, age_plot, peak_plot, scores_plot, tail_plot
+from evogui.plots.data import Plot
+from evogui.services.live_job import LiveJob
+from evogui.theme import Theme
+from evogui.tools.page import PlotPage, Rows, beside, stacked
+from evogui.views.captions import caption, position
+from evogui.widgets.basic import Button, Label, NumberField, row, shown, tip
+from evogui.widgets.plot import PlotWidget
+from evogui.window.main_window import MainWindow
+
+_WAYS = ("without s(t)", "with s(t)")
+
+
+class EvaluationPage(PlotPage):
+    name = "evaluation"
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.circles = 100
+        self._job: LiveJob[Comparison] = LiveJob(self, window.jobs)
+        self.evaluate_button = Button("Evaluate", self._toggle, "primary", "play", "Test the population as it is now.")
+        self.circles_field = NumberField("Circles", True, 4)
+        self.circles_field.setToolTip(tip("How many fresh circles each individual meets. The paper uses 100."))
+        self.circles_field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.example, self.switch_off = QCheckBox(), QCheckBox("Same genes, s(t) off")
+        self.example.setChecked(True)
+        self.example.setToolTip(tip("The paper's comparison: a precomputed population that evolved the other way."))
+        self.switch_off.setAccessibleName(self.switch_off.text())
+        self.switch_off.setToolTip(
+            tip("This population with a newborn's learning rates for life, which is not evolving without s(t).")
+        )
+        self.bar = QProgressBar()
+        self.bar.setAccessibleName("Lives evaluated")
+        self.warning = Label(role="small", wrap=True)
+        self.scores, self.learning, self.peak, self.tail = (self.card(PlotWidget()) for _ in range(4))
+        self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        choices = Label("Circles"), self.circles_field, self.example, self.switch_off
+        controls = row(self.evaluate_button, *choices, None, self.export_button, spacing=10)
+        charts = beside((self.learning, 1), (self.peak, 1), (self.tail, 1))
+        self.setLayout(stacked((controls, 0), (self.bar, 0), (self.scores, 0), (charts, 1), (self.warning, 0)))
+        self.circles_field.entered.connect(self.set_circles)
+        self.circles_field.refused.connect(window.notices.say)
+        for signal in (self._job.changed, self.example.toggled, self.switch_off.toggled):
+            signal.connect(self.redraw)
+        window.session.frame_changed.connect(self._follow)
+        window.session.run_replaced.connect(self._job.clear)
+
+    @property
+    def busy(self) -> bool:
+        return self._job.busy
+
+    @property
+    def results(self) -> Mapping[str, Evaluation]:
+        """So far, under the names that `Comparison.frames` has."""
+        return self._job.latest.results if self._job.latest else {}
+
+    def evaluate(self) -> None:
+        asked = self._present, self.circles, self.example.isChecked(), self.switch_off.isChecked()
+        self._job.start(lambda crew: compare(*asked, crew))
+        self.redraw()
+
+    def cancel(self) -> None:
+        """What has been found so far stays on show."""
+        self._job.stop()
+        self.redraw()
+
+    def set_circles(self, circles: int) -> None:
+        try:
+            self.circles = whole_number("Circles", circles, 1, MAX_CIRCLES)
+        except InputError as error:
+            self.host.notices.say(str(error))
+        self.redraw()
+
+    def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
+        entries = self._entries(look)
+        return {
+            self.scores: scores_plot(entries, self._state(), look),
+            self.learning: age_plot(entries),
+            self.peak: peak_plot(entries),
+            self.tail: tail_plot(entries),
+        }
+
+    def figure_rows(self, look: Theme) -> Rows:
+        scores, *charts = self.plots(look).values()
+        return [[(scores, 1)], [(chart, 1) for chart in charts]]
+
+    def caption(self) -> str:
+        frame = self._job.latest.frames[POPULATION] if self._job.latest else self._present
+        return " ".join([self._caveat(), caption(frame)]).strip()
+
+    def redraw(self) -> None:
+        if not self.isVisible() or not isinstance(settings := self._present.settings, PlasticitySettings):
+            return
+        super().redraw()
+        done, total = self._job.latest.progress if self._job.latest else (0, 1)
+        self.bar.setValue(100 * done // total)
+        self.circles_field.show_number(self.circles)
+        self.evaluate_button.relabel(*(("Cancel", "close") if self.busy else ("Evaluate", "play")))
+        self.example.setText(f"Evolved {_WAYS[not settings.age_dependent]}")
+        self.example.setAccessibleName(self.example.text())
+        self.switch_off.setEnabled(settings.age_dependent)
+        self.warning.setText(self._caveat())
+        self.warning.setVisible(bool(self.warning.text()))
+        self.scores.setFixedHeight(round(self.scores.em * (5 + 1.9 * len(self._entries(self.theme)))))
+        self.peak.setVisible(not self.host.appearance.projector)
+
+    @property
+    def _present(self) -> Frame:
+        assert self.host.session.frame is not None
+        return self.host.session.frame
+
+    def _entries(self, look: Theme) -> list[Entry]:
+        """A ticked population that has not been evaluated has an empty row."""
+        frames = self._job.latest.frames if self._job.latest else {POPULATION: self._present}
+        own, results = frames[POPULATION], self.results
+        plastic, colours = bool(own.settings.model_dump()["age_dependent"]), (look.series[1], look.series[0])
+        origin = f"This run, {position(own)}"
+        entries = [Entry(f"Evolved {_WAYS[plastic]}", origin, colours[plastic], results.get(POPULATION))]
+        if self.example.isChecked():
+            other = frames.get(EXAMPLE)
+            origin = "Precomputed" + (f", {position(other)}" if other else "")
+            entries.append(Entry(f"Evolved {_WAYS[not plastic]}", origin, colours[not plastic], results.get(EXAMPLE)))
+        if self.switch_off.isChecked() and plastic:
+            origin = "This run's genes"
+            entries.append(Entry("s(t) switched off", origin, look.muted, results.get(SWITCHED_OFF), dashed=True))
+        return entries
+
+    def _state(self) -> str:
+        if self._job.latest is None:
+            return "starting…" if self.busy else "press Evaluate"
+        done, total = self._job.latest.progress
+        diverged = sum(result.diverged for result in self.results.values())
+        parts = [f"{self._job.latest.circles:,} circles each"]
+        if done < total:
+            parts = [f"{done:,} of {total:,} lives" + ("" if self.busy else ", cancelled")]
+        return " · ".join(parts + [f"{diverged:,} lives diverged"] * bool(diverged))
+
+    def _caveat(self) -> str:
+        """Whatever but s(t) sets the example apart."""
+        comparison = self._job.latest
+        if comparison is None or EXAMPLE not in comparison.frames or not self.example.isChecked():
+            return ""
+        own, other = comparison.frames[POPULATION], comparison.frames[EXAMPLE]
+        differences = [f"{name} {shown(value)}" for name, value in comparison.confounds().items()]
+        if own.step != other.step:
+            differences.insert(0, f"{other.step:,} {other.step_name}s of evolution, not {own.step:,}")
+        return f"s(t) is not all that differs. The example had {'; '.join(differences)}." if differences else ""
+
+    def _toggle(self) -> None:
+        (self.cancel if self.busy else self.evaluate)()
+
+    def _follow(self) -> None:
+        if self._job.latest is None:
+            self.redraw()

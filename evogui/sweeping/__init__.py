@@ -1,1 +1,0 @@
-"""Sweeps as people see them: the figure, which needs no Qt, and the window's Sweep page."""

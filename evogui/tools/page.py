@@ -1,0 +1,114 @@
+"""What the inspectors have in common: cards in one size of type, the theme, and export."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtGui import QFontInfo, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
+
+from evogui.plots.data import Plot
+from evogui.theme import Theme, theme
+from evogui.widgets import dialogs
+from evogui.widgets.basic import Button, column, row
+from evogui.widgets.plot import PlotWidget
+from evogui.window.exporting import KINDS, export_as_job
+from evogui.window.main_window import MainWindow
+
+CardT = TypeVar("CardT", bound=PlotWidget)
+Rows = Sequence[Sequence[tuple[Plot, float]]]
+"""A figure's plots, each with its share of the row's width."""
+
+GAP = 8
+_LEAST_ROOM = (50, 29)
+"""Type shrinks rather than leave a page fewer ems than these."""
+_SMALLEST_TYPE = 10
+_FIGURE_SIZE = (900, 506)
+
+
+class PlotPage(QWidget):
+    name = ""
+    """For the names of exported files."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self.host = window
+        self.cards: list[PlotWidget] = []
+        self.export_button = Button("Export…", self.export, help="Save this page as a figure (Ctrl+E).")
+        window.appearance.changed.connect(self.restyle)
+
+    def card(self, widget: CardT) -> CardT:
+        """Take a plot into the page's care. Its layout alone decides its size."""
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.cards.append(widget)
+        return widget
+
+    @property
+    def theme(self) -> Theme:
+        return self.host.appearance.theme
+
+    def plots(self, look: Theme) -> Mapping[PlotWidget, Plot]:
+        """What each card shows now."""
+        raise NotImplementedError
+
+    def figure_rows(self, look: Theme) -> Rows:
+        raise NotImplementedError
+
+    def caption(self) -> str:
+        """Where the figure comes from."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        if self.isVisible():
+            for widget, plot in self.plots(self.theme).items():
+                widget.set_plot(plot)
+
+    def restyle(self) -> None:
+        wanted = QFontInfo(self.font()).pixelSize() * self.theme.scale
+        size = max(_SMALLEST_TYPE, min(wanted, self.width() // _LEAST_ROOM[0], self.height() // _LEAST_ROOM[1]))
+        for widget in self.cards:
+            widget.type_size = size
+            widget.set_theme(self.theme)
+        self.redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
+
+    def export(self) -> None:
+        suggestion = self.host.document.suggestion(f"-{self.name}.png")
+        dialogs.ask_file_to_save(self, "Export", suggestion, KINDS[".png"], self.export_to)
+
+    def export_to(self, path: Path) -> None:
+        """Write the page as it stands, in the background."""
+        look = theme(self.theme.dark)
+        rows, caption = self.figure_rows(look), self.caption()
+
+        def write() -> None:
+            from evogui.plots.figure import Sheet, save_figure  # matplotlib is slow to import.
+
+            plots, widths = (
+                [[plot for plot, _ in each] for each in rows],
+                [[share for _, share in each] for each in rows],
+            )
+            save_figure(Sheet(plots, look, caption=caption, size=_FIGURE_SIZE, widths=widths), path)
+
+        export_as_job(self.host, self.host.jobs.on_disk, path, write)
+
+
+def beside(*parts: tuple[QWidget | QLayout, int]) -> QBoxLayout:
+    """A row whose parts share the width in these proportions."""
+    layout = row(*(part for part, _ in parts), spacing=GAP)
+    for index, (_, share) in enumerate(parts):
+        layout.setStretch(index, share)
+    return layout
+
+
+def stacked(*parts: tuple[QWidget | QLayout, int]) -> QBoxLayout:
+    """A column likewise. A share of 0 gets only the height that it needs."""
+    layout = column(*(part for part, _ in parts), spacing=GAP)
+    for index, (_, share) in enumerate(parts):
+        layout.setStretch(index, share)
+    return layout

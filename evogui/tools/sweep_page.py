@@ -1,0 +1,179 @@
+"""The Sweep page: many runs at once, any of which can be opened live."""
+
+import hashlib
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QProgressBar, QSizePolicy
+
+from evocore.base.errors import InputError
+from evocore.model.experiment import ARITHMETIC_VERSION
+from evocore.studies.batch import BatchProgress
+from evocore.studies.sweep import Sweep
+from evocore.studies.sweep_results import SweepResults
+from evogui.plots.data import Plot, Pointer
+from evogui.report.sweep_plots import RUN, caption, curves_plot, runs_plot
+from evogui.services.live_job import LiveJob
+from evogui.services.preferences import data_folder
+from evogui.theme import Theme
+from evogui.tools.page import PlotPage, Rows, beside, stacked
+from evogui.tools.sweep_form import SweepForm
+from evogui.widgets import dialogs
+from evogui.widgets.basic import Button, Choice, Label, Readout, row, tip
+from evogui.widgets.keyed_plot import KeyedPlot
+from evogui.widgets.plot import PlotWidget
+from evogui.window.exporting import KINDS, export_as_job
+from evogui.window.main_window import MainWindow
+
+_SHARES = (10, 13)
+
+
+class SweepPage(PlotPage):
+    name = "sweep"
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.results: SweepResults | None = None
+        self._progress: BatchProgress | None = None
+        self._job: LiveJob[tuple[BatchProgress, SweepResults]] = LiveJob(self, window.jobs)
+        self._drawn = 0
+        self.form = SweepForm()
+        self.run_button = Button("Run", self._toggle, "primary", "play", "Finished runs are kept, so a sweep resumes.")
+        self.statistic = Choice()
+        self.statistic.setAccessibleName("Statistic")
+        self.statistic.setToolTip(tip("What the plots show."))
+        self.statistic.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.bar = QProgressBar()
+        self.bar.setAccessibleName("Share of the sweep done")
+        self.state = Readout("")
+        self.state.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.table_button = Button("Table…", self._ask_for_table, help="Save a row for each run, as CSV.")
+        self.curves, self.runs = self.card(PlotWidget()), self.card(KeyedPlot())
+        controls = row(
+            self.run_button, self.state, Label("Show"), self.statistic, self.table_button, self.export_button
+        )
+        plots = beside((self.curves, _SHARES[0]), (self.runs, _SHARES[1]))
+        self.setLayout(stacked((self.form, 0), (controls, 0), (self.bar, 0), (plots, 1)))
+        self._job.changed.connect(self._show)
+        self.form.submitted.connect(self.start)
+        self.statistic.currentIndexChanged.connect(self.redraw)
+        self.runs.clicked.connect(self._open)
+        window.session.run_replaced.connect(self._follow)
+
+    @property
+    def busy(self) -> bool:
+        return self._job.busy
+
+    def start(self) -> None:
+        try:
+            sweep = self.form.sweep()
+        except InputError as error:
+            self.host.show_error(error)
+            return
+        self.cancel()
+        for name in sweep.doubtful:
+            self.host.notices.say(sweep.reading(name), seconds=12)
+        self.results, self._progress, self._drawn = SweepResults(sweep), None, 0
+        self._offer_statistics(sweep)
+        self._job.start_reporting(lambda _, report: sweep.run(_folder(sweep), progress=lambda *news: report(news)))
+        self.redraw()
+
+    def cancel(self) -> None:
+        """The finished runs stay on show."""
+        if self.busy:
+            self._job.stop()
+            self.redraw()
+
+    def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
+        if self.results is None:
+            return {self.curves: Plot("Over evolution", []), self.runs: Plot("At the end", [])}
+        drawn = self.results, self.statistic.currentText(), look
+        return {self.curves: curves_plot(*drawn), self.runs: runs_plot(*drawn)}
+
+    def figure_rows(self, look: Theme) -> Rows:
+        return [list(zip(self.plots(look).values(), _SHARES, strict=True))]
+
+    def caption(self) -> str:
+        if self.results is None:
+            return ""
+        done, total = len(self.results), len(self.results.sweep)
+        return f"Unfinished: {done} of {total} runs. " * (done < total) + caption(self.results.sweep)
+
+    def redraw(self) -> None:
+        super().redraw()
+        self._show_state()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+        super().showEvent(event)
+
+    def _show(self) -> None:
+        if self._job.latest:
+            self._progress, self.results = self._job.latest
+        results, ended = self.results, not self.busy
+        if results is not None and ended and results.failures:
+            (condition, seed), message = next(iter(results.failures.items()))
+            self.host.notices.say(f"{results.sweep.label(condition)}, seed {seed}, failed: {message}", seconds=20)
+        if ended or (results and len(results) != self._drawn):
+            self._drawn = len(results or ())
+            self.redraw()
+        else:
+            self._show_state()
+
+    def _show_state(self) -> None:
+        self.run_button.relabel(*(("Cancel", "close") if self.busy else ("Run", "play")))
+        for widget in (self.table_button, self.export_button, self.statistic):
+            widget.setEnabled(bool(self.results))
+        self.bar.setValue(round(100 * self._progress.share) if self._progress else 0)
+        if self.busy:
+            self.state.show_text(str(self._progress or "Starting…"))
+        elif self._progress:
+            self.state.show_text(f"{replace(self._progress, seconds_left=None)}. Click one to watch it.")
+        else:
+            self.state.show_text("Choose what to vary, and press Run.")
+
+    def _offer_statistics(self, sweep: Sweep) -> None:
+        chosen, columns = self.statistic.currentText(), sweep.experiment.columns
+        with QSignalBlocker(self.statistic):
+            self.statistic.clear()
+            self.statistic.addItems(columns)
+            self.statistic.setCurrentText(chosen if chosen in columns else sweep.experiment.headline)
+
+    def _toggle(self) -> None:
+        (self.cancel if self.busy else self.start)()
+
+    def _follow(self) -> None:
+        """A run that was opened from the sweep leaves the form as it is."""
+        frame = self.host.session.frame
+        if frame and not (self.results and frame.first_settings in self.results.sweep.conditions):
+            self.form.begin_from(frame)
+
+    def _open(self, pointer: Pointer) -> None:
+        if pointer.kind != RUN or self.results is None:
+            return
+        sweep, session = self.results.sweep, self.host.session
+        condition, place = divmod(pointer.id, len(sweep.seeds))
+
+        def watch() -> None:
+            self.host.show_views()
+            session.run_to(sweep.steps, flat_out=True)
+
+        make = partial(sweep.start, condition, sweep.seeds[place])
+        self.host.document.replace(lambda: session.replace(make, "Opening the run…", watch), "opening this run")
+
+    def _ask_for_table(self) -> None:
+        def write(path: Path) -> None:
+            assert results is not None
+            export_as_job(self.host, self.host.jobs.on_disk, path, partial(results.write_runs, path))
+
+        results = self.results
+        dialogs.ask_file_to_save(self, "Export", self.host.document.suggestion("-sweep.csv"), KINDS[".csv"], write)
+
+
+def _folder(sweep: Sweep) -> Path:
+    """Named after the plan, so that asking for the same sweep again resumes it."""
+    identity = repr((sweep.plan, ARITHMETIC_VERSION)).encode()
+    return data_folder() / "sweeps" / f"{sweep.preset}-{hashlib.sha256(identity).hexdigest()[:12]}"

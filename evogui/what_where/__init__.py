@@ -1,0 +1,1 @@
+"""What/Where in the app."""

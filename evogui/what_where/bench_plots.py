@@ -1,0 +1,94 @@
+"""What the design bench shows: each design's units, the learning curves and who is ahead."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evocore.model.experiment import Array
+from evocore.what_where.race import Standings
+from evocore.what_where.task import BOTH, HIDDEN, WHAT, WHERE
+from evogui.plots.data import Axis, Bars, Chart, Crowd, Key, Layer, Line, Marks, Plot, Targets, Text
+from evogui.plots.scales import round_up
+from evogui.theme import Theme
+from evogui.what_where import kinds
+
+LETTERS = "ABCD"
+_SEEDS_DRAWN = 16
+_CURVE_TOP = 45  # Just above the error of outputs that all stay at 0.
+
+
+def design_name(number: int, design: Array) -> str:
+    counts = np.bincount(design, minlength=3).tolist()
+    parts = [f"{count} {name}" for name, count in zip(kinds.NAMES, counts, strict=True) if count]
+    return f"{LETTERS[number]}: " + ("all Both (shared)" if counts[BOTH] == HIDDEN else ", ".join(parts))
+
+
+def design_keys(designs: Sequence[Array], theme: Theme) -> list[Key]:
+    return [Key(design_name(number, design), theme.runs[number]) for number, design in enumerate(designs)]
+
+
+def design_plot(number: int, design: Array, theme: Theme) -> Plot:
+    """A strip of 18 units."""
+    layers: list[Layer] = [Marks(-1.3, 0, theme.runs[number], "square", 0.8, letter=LETTERS[number], data_sized=True)]
+    for kind, colour in enumerate(kinds.colours(theme)):
+        units = np.flatnonzero(design == kind)
+        layers.append(Marks(units, 0, colour, kinds.SHAPES[kind], 0.8, data_sized=True))
+    units = np.arange(HIDDEN)
+    targets = Targets(
+        "unit",
+        Bars(units - 0.5, units + 0.5, -0.5, 0.5, ""),
+        tip=lambda unit: f"Unit {unit + 1} feeds {kinds.NAMES[design[unit]]}. Click to change it, or drag to paint.",
+    )
+    axes = Axis("", -1.8, HIDDEN - 0.5), Axis("", -0.45, 0.45)
+    return Plot("", [[Chart(*axes, layers, [targets], name="design", bare=True, square=True)]])
+
+
+def curves_plot(standings: Standings | None, epochs: int, theme: Theme) -> Plot:
+    charts, x = [], Axis("epoch", 0, max(epochs, 1), whole=True)
+    for task, width in ((WHAT, 3), (WHERE, 2)):
+        layers = _curves(standings, task, theme) if standings else _invitation(x, theme) if task == WHAT else []
+        y = Axis("error" if task == WHAT else "", 0, _CURVE_TOP)
+        charts.append(Chart(x, y, layers, title=kinds.NAMES[task], width=width))
+    note = f"each seed faint, the mean of {standings.errors.shape[1]} bold" if standings else ""
+    return Plot("Learning", [charts], note=note)
+
+
+def _curves(standings: Standings, task: int, theme: Theme) -> list[Layer]:
+    seeds: list[Layer] = []
+    means: list[Layer] = []
+    letters: list[Layer] = []
+    for number, (errors, colour) in enumerate(zip(standings.errors[..., task], theme.runs, strict=False)):
+        mean, at = errors.mean(axis=0), max(len(standings.epochs) - 1 - 9 * number, 0)
+        seeds.append(Crowd(standings.epochs, errors[:_SEEDS_DRAWN], colour, 0.3))
+        means.append(Line(standings.epochs, mean, colour, 3))
+        letters.append(Marks(standings.epochs[at], mean[at], colour, "square", 1.2, letter=LETTERS[number]))
+    return seeds + means + letters
+
+
+def _invitation(x: Axis, theme: Theme) -> list[Layer]:
+    middle = x.high / 2, _CURVE_TOP / 2
+    return [
+        Text(*middle, "Which design will learn best?", theme.text, size=1.1, bold=True, shift=(0, 0.9)),
+        Text(*middle, "Click units to change them, then Race.", theme.muted, shift=(0, -0.7)),
+    ]
+
+
+def standings_plot(count: int, standings: Standings | None, theme: Theme) -> Plot:
+    """A bar for each design's mean total error, and a dot for each of its seeds."""
+    layers: list[Layer] = []
+    top, note, label, ticks = 20.0, "", "design", list(LETTERS[:count])
+    if standings:
+        totals = standings.errors[:, :, -1].sum(axis=-1)
+        seeds = totals.shape[1]
+        top, note = round_up(max(1.3 * float(totals.max()), 5), (1, 2, 3, 5, 10)), f"epoch {standings.epochs[-1]:,}"
+        spread = 0.44 * ((np.arange(seeds) + 0.5) / seeds - 0.5)
+        for number, (errors, colour) in enumerate(zip(totals, theme.runs, strict=False)):
+            layers += [
+                Bars(number - 0.36, number + 0.36, 0, errors.mean(), colour, 0.45),
+                Marks(number + spread, errors, colour, size=0.5 if seeds <= _SEEDS_DRAWN else 0.25),
+                Text(number, errors.max(), f"{errors.mean():.1f}", theme.text, size=1.2, bold=True, shift=(0, 1.1)),
+            ]
+        if count > 1:
+            label, ticks = f"seeds won, of {seeds}", [f"{LETTERS[k]}: {won}" for k, won in enumerate(standings.wins())]
+    x = Axis(label, -0.6, count - 0.4, ticks=list(enumerate(ticks)))
+    return Plot("Total error", [[Chart(x, Axis("", 0, top), layers)]], note=note)

@@ -1,0 +1,101 @@
+"""The What/Where population: a row of genes for each individual, fittest first, beside its errors."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evocore.what_where.task import HIDDEN
+from evogui.plots.data import Array, Axis, Bars, Chart, Image, Layer, Line, Marks, Plot, Targets
+from evogui.plots.scales import number, round_up
+from evogui.theme import channels
+from evogui.views.buckets import recent_high
+from evogui.views.histogram import diverged_note
+from evogui.views.scene import INDIVIDUAL, LETTERS, UNIT, Scene, notes, spread
+from evogui.what_where import kinds
+
+MOST_ROWS = 300
+
+
+def error_limit(scene: Scene) -> float:
+    """The end of an axis that holds nearly every individual's total error."""
+    highest = max(recent_high(frame, "error_total") for frame in scene.frames)
+    return round_up(max(1.7 * highest, 1), (1, 1.6, 2.4, 4, 6, 8, 10))
+
+
+def population_view(scene: Scene) -> Plot:
+    charts = [_genes(scene, run) for run in range(len(scene.frames))]
+    if not scene.comparing:
+        charts.append(_errors(scene, charts[0]))
+    sampled = any(len(frame.ranking) > MOST_ROWS for frame in scene.frames)
+    note = notes(diverged_note(scene), f"{MOST_ROWS} evenly spaced ranks" if sampled else "a row of genes each")
+    return Plot("Population", [charts], kinds.legend(scene.theme), note)
+
+
+def _rows(scene: Scene, run: int) -> tuple[Array, Array, Array]:
+    """The ranks that are drawn, their individuals, and the edges between their rows."""
+    ranking = scene.frames[run].ranking
+    ranks = spread(len(ranking), MOST_ROWS)
+    return ranks, ranking[ranks], np.linspace(0.5, len(ranking) + 0.5, len(ranks) + 1)
+
+
+def _genes(scene: Scene, run: int) -> Chart:
+    theme, state = scene.theme, scene.frames[run].state
+    ranks, shown, edges = _rows(scene, run)
+    count, end = len(state["cost"]), HIDDEN + 0.5
+    palette = np.array([channels(theme.faded(colour, 0.88)) for colour in kinds.colours(theme)], np.uint8)
+    between = np.arange(1.5, HIDDEN)
+    layers: list[Layer] = [
+        Image(palette[state["architecture"][shown]], 0.5, end, edges[-1], edges[0]),
+        Bars(between - 0.04, between + 0.04, edges[0], edges[-1], theme.surface),
+    ]
+    if count <= 40:
+        layers.append(Bars(0.5, end, edges[1:-1] - 0.04, edges[1:-1] + 0.04, theme.surface))
+    targets = []
+    if run == 0:
+        if (unit := scene.hovering(UNIT)) is not None:
+            layers.append(Bars([0.5, unit + 1.5], [unit + 0.5, end], edges[0], edges[-1], theme.surface, 0.7))
+        layers += _selected_row(scene)
+
+        def describe(row: int) -> str:
+            what, where = map(number, state["errors"][shown[row]].tolist())
+            errors = "diverged" if state["diverged"][shown[row]] else f"What error {what}, Where error {where}"
+            return f"Rank {ranks[row] + 1:,}: {errors}"
+
+        targets.append(Targets(INDIVIDUAL, Bars(-1e9, 1e9, edges[:-1], edges[1:], ""), shown, describe))
+    places = sorted({1, max(count // 4, 1), max(count // 2, 1), max(3 * count // 4, 1), count})
+    y = Axis(
+        "rank, fittest first" * (run == 0),
+        edges[-1],
+        edges[0] - 0.035 * count,
+        ticks=[(place, f"{place:,}") for place in places],
+    )
+    x = Axis("hidden unit", 0.5, end, ticks=[(unit, str(unit)) for unit in (1, 6, 12, 18)])
+    return Chart(x, y, layers, targets, title=LETTERS[run] * scene.comparing, name="genes", width=3)
+
+
+def _selected_row(scene: Scene) -> list[Layer]:
+    """Magnified, with each gene as its shape."""
+    theme, genes, y = scene.theme, scene.frame.state["architecture"][scene.selected], scene.rank + 1
+    size = min(0.95, scene.room[0] / len(scene.frames) / 42)
+    layers: list[Layer] = []
+    for kind, (colour, shape) in enumerate(zip(kinds.colours(theme), kinds.SHAPES, strict=True)):
+        x = np.flatnonzero(genes == kind) + 1
+        layers.append(Marks(x, y, theme.surface, shape, 1.3 * size, outline=theme.text))
+        layers.append(Marks(x, y, colour, shape, 0.9 * size))
+    return [Line([0.5, HIDDEN + 0.5], [y, y], theme.text), *layers]
+
+
+def _errors(scene: Scene, genes: Chart) -> Chart:
+    theme, state = scene.theme, scene.frame.state
+    _, shown, edges = _rows(scene, 0)
+    what, where = state["errors"][shown].T
+    lost, limit = state["diverged"][shown], error_limit(scene)
+    layers: list[Layer] = [
+        Bars(0, what, edges[:-1], edges[1:], theme.faded(theme.what, 0.7)),
+        Bars(what, what + where, edges[:-1], edges[1:], theme.faded(theme.where, 0.85)),
+        Bars(0, limit, edges[:-1][lost], edges[1:][lost], theme.danger),
+        Line([0, limit], [scene.rank + 1] * 2, theme.text),
+    ]
+    return Chart(
+        Axis("error", 0, limit), replace(genes.y, label="", numbered=False), layers, genes.targets, name="errors"
+    )

@@ -1,0 +1,131 @@
+"""The views of the What/Where experiment."""
+
+from dataclasses import replace
+
+from evocore.what_where import breeding
+from evocore.what_where.inspection import Network
+from evocore.what_where.published import marks
+from evocore.what_where.task import HIDDEN
+from evogui.plots.data import Axis, Chart, Key, Plot, Text
+from evogui.plots.scales import number
+from evogui.views.histogram import Histogram, count_label, diverged_note, histogram_chart
+from evogui.views.s_curves import s_chart, s_legend, s_note
+from evogui.views.scene import LETTERS, UNIT, Scene, View, in_rows, notes
+from evogui.views.time_charts import (
+    Series,
+    linear_axis,
+    log_axis,
+    published_marks,
+    series_keys,
+    stacked,
+    time_chart,
+    time_rows,
+)
+from evogui.what_where import kinds
+from evogui.what_where.explanations import linkage_view, rewiring_view
+from evogui.what_where.network import network_chart
+from evogui.what_where.population import error_limit, population_view
+
+_BINS = 40
+
+
+def network_view(scene: Scene) -> Plot:
+    columns, aspect = scene.tiled(len(scene.frames), 1.7)
+    ems = max(scene.room[0] / columns - 1.8, 1) / max(aspect / 2.85, 1)
+    charts = []
+    for run, frame in enumerate(scene.frames):
+        network = Network.of(frame, scene.individual(run))
+        errors = [
+            "diverged" if network.diverged else f"error {error:.1f}"
+            for error in frame.state["errors"][scene.individual(run)]
+        ]
+        name = f"network {LETTERS[run]}" if scene.comparing else "network"
+        hovered = scene.hovering(UNIT) if scene.hovered and scene.hovered.chart == name else None
+        headings = f"What {errors[0]}", f"Where {errors[1]}"
+        chart = replace(network_chart(network, scene.theme, aspect, hovered, None, headings, ems), name=name)
+        chart = replace(chart, targets=chart.targets[:1])
+        charts.append(replace(chart, title=LETTERS[run], note=scene.who(run)) if scene.comparing else chart)
+    if scene.comparing:
+        return Plot("Networks", in_rows(charts, columns))
+    return Plot("Network", [charts], note=scene.who())
+
+
+def histograms_view(scene: Scene) -> Plot:
+    theme, limit = scene.theme, error_limit(scene)
+    charts = []
+    for name, tasks, colour in (("What", [0], theme.what), ("Where", [1], theme.where), ("total", [0, 1], theme.muted)):
+        histograms = [
+            Histogram(frame.state["errors"][:, tasks].sum(axis=1), frame.state["diverged"], limit, _BINS)
+            for frame in scene.frames
+        ]
+        chart = histogram_chart(scene, histograms, colour, "error", name.lower())
+        means = " / ".join(f"{frame.stats[f'error_{name.lower()}']:.1f}" for frame in scene.frames)
+        corner = chart.x.high, chart.y.high
+        labels = [
+            Text(*corner, name.capitalize(), theme.ink(colour), "right", 1.0, True, (-0.3, -0.8)),
+            Text(*corner, f"mean {means}", theme.muted, "right", 0.88, shift=(-4.8, -0.83)),
+        ]
+        charts.append(replace(chart, layers=[*chart.layers, *labels]))
+    legend = [] if scene.comparing else [Key("selected", theme.selection, "pointer")]
+    return Plot(
+        "Error histograms", in_rows(stacked(charts), 1), legend, diverged_note(scene), f"{count_label(scene)} (√ scale)"
+    )
+
+
+def history_view(scene: Scene) -> Plot:
+    theme, paper = scene.theme, published_marks(scene, marks)
+    errors, units = (
+        [
+            Series(f"{prefix}_{key.label.lower()}", key.label, key.colour, shape)
+            for key, shape in zip(kinds.legend(theme), kinds.SHAPES, strict=True)
+        ]
+        for prefix in ("error", "units")
+    )
+    errors[2] = Series("error_total", "total", theme.muted, "triangle")
+    paper_key = [Key("paper", theme.muted, "dashed")] if paper else []
+    units_axis = Axis("units", 0, HIDDEN, ticks=[(count, str(count)) for count in range(0, HIDDEN + 1, 6)])
+    charts: list[Chart] = []
+    if scene.comparing:
+        for group, suffix in ((errors[:2], "error"), (units[:2], "units")):
+            for each in group:
+                y = (
+                    linear_axis(scene, "", [each.column], paper.get(each.column, 1))
+                    if suffix == "error"
+                    else units_axis
+                )
+                chart = time_chart(scene, [each], replace(y, label=""), paper, labelled=each is units[1])
+                charts.append(replace(chart, title=f"{each.label} {suffix}"))
+        return Plot("Evolution", time_rows(charts, 2), paper_key, "population means")
+    error_axis = linear_axis(scene, "error", ["error_total"], paper.get("error_total", 1))
+    charts = [time_chart(scene, errors, error_axis, paper), time_chart(scene, units, units_axis, paper, labelled=False)]
+    legend = [*series_keys([*units, errors[2]]), *paper_key]
+    note = notes(diverged_note(scene), "population means")
+    return Plot("Evolution", time_rows(charts, 2 if scene.room[0] > 2.3 * scene.room[1] else 1), legend, note)
+
+
+def learning_view(scene: Scene) -> Plot:
+    theme, settings = scene.theme, scene.frame.settings.model_dump()
+    genes = [
+        Series("learning_rate", "learning rate", theme.series[2]),
+        Series("initial_range", "initial range", theme.muted, "square"),
+    ]
+    y = log_axis(scene, "geometric mean", [each.column for each in genes])
+    curves = s_chart(scene, (breeding.BETA, breeding.TAU), max(settings["epochs"], 1), "age in epochs")
+    if scene.comparing:
+        charts = [replace(time_chart(scene, [each], replace(y, label=each.label), labelled=False)) for each in genes]
+        return Plot("Learning genes", [[*charts, curves]])
+    note = notes(f"rate {number(scene.frame.stats['learning_rate'], 2)}", s_note(scene))
+    return Plot(
+        "Learning genes", [[time_chart(scene, genes, y), curves]], [*series_keys(genes), *s_legend(scene)], note
+    )
+
+
+VIEWS = (
+    View("network", "Network", network_view, 5, side_by_side=True),
+    View("learning", "Learning genes", learning_view, 4, lambda settings: settings.learns and settings.evolve_learning),
+    View("population", "Population", population_view, 1),
+    View("histograms", "Error histograms", histograms_view, 3),
+    View("history", "Evolution", history_view, 2),
+    View("rewiring", "Cost of rewiring", rewiring_view, 0),
+    View("linkage", "Genetic linkage", linkage_view, 0),
+)

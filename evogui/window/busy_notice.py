@@ -1,0 +1,66 @@
+"""Says what the window is waiting for, whenever that takes long enough to be noticed."""
+
+from time import monotonic
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from evocore.kernels.compile_watch import compiling
+from evogui.services.session import Session
+from evogui.widgets.basic import Label, column, row
+from evogui.widgets.icons import resource
+from evogui.widgets.notices import Notice, Notices
+
+POLL_MS = 100
+QUIET_SECONDS = 0.4
+COMPILING = "Compiling the simulation for this computer. This happens only once, and takes a few seconds."
+
+
+class Welcome(QWidget):
+    """Stands in for the views until the first run has begun."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        logo, title = Label(), Label("Watch neural networks evolve", "title")
+        logo.setPixmap(QIcon(resource("icon.svg")).pixmap(112))
+        self.label = Label("Preparing the first population…", "muted", wrap=True)
+        self.bar = QProgressBar(maximum=0)
+        self.bar.setAccessibleName("BusyNotice")
+        self.bar.setFixedWidth(220)
+        for label in (logo, title, self.label):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(None, logo, title, self.label, row(None, self.bar, None), None, spacing=14))
+
+
+class BusyNotice(QObject):
+    def __init__(self, session: Session, notices: Notices, welcome: Welcome) -> None:
+        super().__init__(session)
+        self._session, self._notices, self._welcome = session, notices, welcome
+        self._notice: Notice | None = None
+        self._since = monotonic()
+        timer = QTimer(self, interval=POLL_MS)
+        timer.timeout.connect(self._poll)
+        timer.start()
+
+    def _poll(self) -> None:
+        busy = self._session.playing or not self._session.settled
+        text = COMPILING if busy and compiling() else self._session.waiting
+        if self._session.frame is None:
+            self._welcome.label.setText(text or "Choose an experiment, or open a snapshot.")
+            self._welcome.bar.setVisible(bool(text))
+        if self._session.frame is None or not text:
+            self._since = monotonic()
+            if self._notice:
+                self._notice.dismiss()
+                self._notice = None
+        elif self._notice:
+            self._notice.label.setText(text)
+        elif monotonic() - self._since > QUIET_SECONDS:
+            self._notice = self._notices.offer(text, {"Stop": self._stop}, dismissible=False)
+            self._notice.bar.setMaximum(0)
+            self._notice.bar.show()
+
+    def _stop(self) -> None:
+        self._notice, self._since = None, monotonic()
+        self._session.stop_waiting()

@@ -1,0 +1,48 @@
+"""Opening the window. Qt is imported only once it is known that it can start."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from evocore.base.files import AnyPath
+from evocore.base.limits import MAX_SEED, MAX_STEPS, whole_number
+from evocore.kernels.crew import Crew
+from evocore.model.presets import preset as find_preset
+from evocore.model.presets import presets
+from evocore.runs.run import Run
+from evocore.runs.snapshot.reading import read_snapshot
+from evocore.runs.sources import DEFAULT_SEED, is_snapshot, read_recipe
+from evogui.display import prepare_display
+
+
+def launch(
+    snapshot: AnyPath | None = None,
+    preset: str | None = None,
+    seed: int | None = None,
+    play: bool = False,
+    projector: bool = False,
+    steps: int | None = None,
+    screenshot: AnyPath | None = None,
+) -> int:
+    """Show the window until it is closed, and return the exit status. Raises `InputError` or `SaveError`.
+
+    With `steps`, it takes that many flat out. With `screenshot`, it then writes a picture of itself and closes.
+    """
+    saved_in = Path(snapshot) if snapshot is not None and is_snapshot(snapshot) else None
+    make_run = _restorer(saved_in) if saved_in else _starter(snapshot, preset, seed)
+    steps = whole_number("steps", steps or 0, 0, MAX_STEPS)
+    prepare_display(screen_needed=screenshot is None)
+    from evogui.window.opening import Opening, show_window
+
+    return show_window(Opening(make_run, saved_in, play, projector, steps, screenshot))
+
+
+def _restorer(path: Path) -> Callable[[Crew], Run]:
+    snapshot = read_snapshot(path)
+    return lambda crew: Run(snapshot, crew)
+
+
+def _starter(settings_file: AnyPath | None, preset: str | None, seed: int | None) -> Callable[[Crew], Run]:
+    chosen = find_preset(next(iter(presets())) if preset is None else preset)
+    name, settings = (chosen.name, {}) if settings_file is None else read_recipe(settings_file)
+    checked_seed = whole_number("seed", DEFAULT_SEED if seed is None else seed, 0, MAX_SEED)
+    return lambda crew: Run.start(name, checked_seed, settings, crew)

@@ -1,0 +1,129 @@
+"""`evogui presets`, `run`, `evaluate` and `export`."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from evocore import Run, evaluate
+from evocore.model.presets import presets
+from evocore.runs.tables import write_table
+from evogui.theme import theme
+
+SMALL = "run what-where-weights --set population=6"
+
+
+def read_csv(name):
+    with Path(name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_presets_are_listed(evogui):
+    assert [line.split()[0] for line in evogui("presets").out.splitlines()] == list(presets())
+    listed = {each["name"]: each for each in evogui("presets --json").json}
+    assert listed["plasticity-ss"]["settings"]["age_dependent"] is True
+    settings = evogui("presets what-where-weights").out
+    assert "weight_mutation_rate" in settings
+    assert "epochs" not in settings
+
+
+def test_run_reports_what_python_computes(evogui):
+    result = evogui(f"{SMALL} --seed 3 --steps 1e1 --threads 2 --json")
+    run = Run.start("what-where-weights", 3, {"population": 6})
+    run.advance(10)
+    report = result.json
+    assert report.pop("seconds") > 0
+    assert report == {
+        "preset": "what-where-weights",
+        "seed": 3,
+        "step": 10,
+        "branch": "main",
+        "settings": run.settings.model_dump(),
+        "stats": run.stats,
+        "digest": run.digest,
+    }
+    assert "10/10" in result.err
+    assert run.digest in evogui(f"{SMALL} --seed 3 --steps 10").out
+
+
+def test_a_snapshot_continues_and_with_no_steps_is_only_read(evogui):
+    half = evogui(f"{SMALL} --steps 50 --out half.evo --json").json
+    assert evogui("run half.evo --steps 0 --json").json == half | {"seconds": 0}
+    assert evogui("run half.evo --steps 50 --out half.evo --csv a.csv").status == 0
+    straight = evogui(f"{SMALL} --steps 100 --csv b.csv --json").json
+    assert Run.load("half.evo").digest == straight["digest"]
+    assert read_csv("a.csv") == read_csv("b.csv")
+
+
+def test_without_steps_a_run_goes_to_the_end_of_its_experiment(evogui):
+    evogui(f"{SMALL} --steps 50 --out run.evo")
+    length = presets()["what-where-weights"].steps
+    assert evogui("run run.evo --out run.evo --json").json["step"] == length
+    again = evogui("run run.evo --json")
+    assert again.json["step"] == length
+    assert "Use --steps" in again.err
+
+
+def test_csv_has_a_row_per_step_with_the_settings_that_led_to_it(evogui):
+    evogui(f"{SMALL} --steps 2 --out run.evo")
+    stats = evogui("run run.evo --steps 2 --set weight_mutation_rate=1% --csv run.csv --json").json["stats"]
+    rows = read_csv("run.csv")
+    assert [row["step"] for row in rows] == ["0", "1", "2", "3", "4"]
+    assert [row["weight_mutation_rate"] for row in rows] == ["0.1", "0.1", "0.1", "0.01", "0.01"]
+    assert {name: float(rows[-1][name]) for name in stats} == stats
+    assert (rows[0]["preset"], rows[0]["seed"], rows[0]["population"]) == ("what-where-weights", "1", "6")
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [("=1+1", "'=1+1"), ("@SUM(A1)", "'@SUM(A1)"), ('a, "b" <b>é</b> $1', 'a, "b" <b>é</b> $1')],
+)
+def test_a_branchs_name_stays_plain_text_in_csv(evogui, name, written):
+    run = Run.start("what-where-weights", settings={"population": 2})
+    run.rename("main", name)
+    run.save("run.evo")
+    evogui("run run.evo --steps 0 --csv run.csv")
+    assert [row["branch"] for row in read_csv("run.csv")] == [written]
+    assert Path("run.csv").read_bytes().startswith(b"step," if name.isascii() else b"\xef\xbb\xbfstep,")
+
+
+def test_a_semicolon_cannot_start_a_new_cell(tmp_path):
+    write_table(tmp_path / "a.csv", ["name", "number"], [["x;=1+1", -2.0]])
+    assert (tmp_path / "a.csv").read_text().splitlines() == ["name,number", '"x;=1+1","-2"']
+
+
+@pytest.mark.parametrize("text", ["0.05", "0,05", "5%", "5\u00a0%", "5e-2", "5E-002", " .05 "])
+def test_numbers_are_read_as_people_type_them(evogui, text):
+    report = evogui(f"{SMALL} --steps 0 --json --set", f"selected_fraction={text}").json
+    assert report["settings"]["selected_fraction"] == 0.05
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+def test_a_settings_file_equals_the_same_options(evogui, encoding, newline):
+    text = '# Übung\npreset = "what-where-weights"\npopulation = 50\nselected_fraction = "50%"\n'
+    Path("mon expérience.toml").write_text(text, encoding, newline=newline)
+    from_file = evogui("run --steps 3 --set population=6 --json", "mon expérience.toml").json
+    assert from_file["digest"] == evogui(f"{SMALL} --steps 3 --set selected_fraction=0.5 --json").json["digest"]
+
+
+def test_evaluate_reports_what_python_computes(evogui):
+    evogui("run plasticity-g1 --steps 0 --set population=4 --out run.evo")
+    report = evogui("evaluate run.evo --circles 3 --threads 2 --json").json
+    expected = evaluate(Run.load("run.evo"), 3)
+    assert (report["late_mean"], report["late_over_100"]) == (expected.late_mean, expected.late_over_100)
+    assert sum(report["late_counts"]) == 4 * 3 * 10
+    assert report["late_mean"] == pytest.approx(sum(report["mean_by_age"][50:]) / 10)
+    assert "circles must be" in evogui("evaluate run.evo --circles 0").refusal
+
+
+def test_export_compares_branches_and_files(evogui):
+    evogui(f"{SMALL} --steps 2 --seed 2 --out other.evo")
+    run = Run.start("what-where-weights", settings={"population": 6})
+    run.fork("second")
+    run.save("run.evo")
+    assert evogui("export run.evo --compare main --compare other.evo --out all.csv").status == 0
+    assert [(row["seed"], row["step"]) for row in read_csv("all.csv")] == [("1", "0")] * 2 + [("2", s) for s in "012"]
+    assert "Did you mean 'main'?" in evogui("export run.evo --compare mian --out a.svg").refusal
+    assert "Did you mean 'history'?" in evogui("export run.evo --view histroy --out a.svg").refusal
+    assert evogui("export run.evo --view history --dark --out a.svg").status == 0
+    assert theme(dark=True).text in Path("a.svg").read_text("utf-8")

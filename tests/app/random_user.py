@@ -1,0 +1,201 @@
+"""Someone who works the window at random, mostly without waiting for it to catch up."""
+
+import random
+from itertools import count
+from time import monotonic, sleep
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from app.driving import Driver
+from evogui.widgets.basic import NumberField
+from evogui.widgets.keyed_plot import stops
+from evogui.widgets.plot import PlotWidget
+
+Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
+TEXTS = ("3", "12", "40", "", "main", "<b>bold</b> & $x$", "=1+1", "a/b")
+NUMBERS = ("0", "1", "2", "5", "17", "0,05", "30%", "1e-3", "-1", "1e9", "many")
+KEYS = (Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_Return, Key.Key_Escape)
+
+
+class RandomUser(Driver):
+    """The seed fixes the choices, but not how far the worker has got when each is made. So every move is printed."""
+
+    def __init__(self, window, qtbot, seed, folder):
+        super().__init__(window, qtbot)
+        self.random, self.folder, self._numbers = random.Random(seed), folder, count()
+
+    def do(self, action):
+        print(f"\n{action.__name__}:", end=" ")
+        action()
+        self.linger(self.random.choice((0, 0, 0.01, 0.04)))
+        self.answer_dialogs()
+
+    def linger(self, seconds, unless=lambda: False):
+        """Qt's own wait holds the GIL, which would stall the worker."""
+        end = monotonic() + seconds
+        while True:
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            if monotonic() >= end or unless():
+                return
+            sleep(0.002)
+
+    def pick(self, options, name=str):
+        chosen = self.random.choice(list(options))
+        print(repr(name(chosen)), end=" ")
+        return chosen
+
+    def play(self):
+        self.click(self.window.transport.play)
+
+    def step(self):
+        self.click(self.window.transport.step)
+
+    def change_speed(self):
+        self.operate(self.window.transport.speed)
+
+    def change(self):
+        self.window.workspace.show_controls(True)
+        rows, live = self.window.controls.rows, self.random.random() < 0.8
+        described = self.session.frame.settings.describe()
+        row = rows[self.pick(name for name in rows if described[name].live == live)]
+        for fold in self.window.controls.folds.values():
+            fold.button.setChecked(True)
+        # A population of thousands, which the slider would often give, only makes the test slow.
+        controls = [row.editor, row.editor, row.reset, *[row.slider] * bool(row.slider and live)]
+        self.operate_any(controls)
+
+    def rewind(self):
+        track = self.window.timeline.track
+        places = [track.point(self.pick(range(track.maximum() + 1))).toPoint() for _ in range(3)]
+        self.drag(track, places)
+
+    def branch(self):
+        self.choose_from(self.menu("Branch"))
+
+    def compare(self):
+        self.choose_from(self.menu("Compare"))
+
+    def use_views(self):
+        self.window.show_views()
+        for _ in range(3):
+            self.operate_any(self.window.views.findChildren(PlotWidget))
+
+    def inspect(self):
+        key = self.pick(extra.key for extra in self.window.workspace.offered() if extra.key != "sweep")
+        extra = self.window.show_tool(key)
+        for _ in range(4):
+            self.linger(0.01)
+            self.operate_any(extra.findChildren(QWidget))
+            self.answer_dialogs()
+
+    def sweep(self):
+        page = self.window.show_tool("sweep")
+        if page.busy:
+            self.click(page.run_button)
+        self.linger(0.01)
+        self.operate(self.pick(page.form.varied, lambda varied: varied.name).choice)
+        page.form.seeds.setText(self.pick("12"))
+        self.type(page.form.steps, self.pick(("0", "2", "-1")))
+        self.answer_dialogs()
+        self.linger(self.random.choice((0, 0.5)), unless=lambda: not page.busy)
+        runs = [stop for stop in stops(page.runs.plot) if stop.kind == "run" and page.runs.has_room(stop.chart)]
+        if runs and page.isVisible():
+            run = self.pick(runs, lambda stop: stop.id)
+            self.click(page.runs, page.runs.position_of(run.x, run.y, run.chart).toPoint())
+
+    def save(self):
+        self.choose_from(self.menu("File"), "Save")
+
+    def open(self):
+        self.choose_from(self.menu("File"), "Open")
+
+    def switch_experiment(self):
+        self.choose_from(self.window.transport.experiments)
+
+    def use_any_menu(self):
+        self.choose_from(self.pick((action.menu() for action in self.window.menuBar().actions()), lambda m: m.title()))
+
+    def answer_notice(self):
+        self.operate_any(self.window.notices.findChildren(QAbstractButton))
+
+    def resize(self):
+        self.window.resize(*self.pick([(1280, 720), (900, 560), (1600, 900)]))
+
+    def menu(self, title):
+        return next(each.menu() for each in self.window.menuBar().actions() if each.text().replace("&", "") == title)
+
+    def choose_from(self, menu, beginning=""):
+        menu.aboutToShow.emit()
+        offered = [each for each in menu.actions() if each.isEnabled() and each.isVisible() and not each.isSeparator()]
+        captions = {each: each.text().replace("&", "") for each in offered}
+        if wanted := [each for each in offered if captions[each].startswith(beginning) and captions[each] != "Quit"]:
+            action = self.pick(wanted, captions.get)
+            self.choose_from(action.menu()) if action.menu() else action.trigger()
+
+    def operate_any(self, widgets):
+        kinds = (QAbstractButton, QComboBox, QSlider, NumberField, PlotWidget)
+        if usable := [each for each in widgets if isinstance(each, kinds) and each.isVisible() and each.isEnabled()]:
+            self.operate(self.pick(usable, lambda each: each.accessibleName() or type(each).__name__))
+
+    def operate(self, widget):
+        if isinstance(widget, QAbstractButton):
+            self.click(widget)
+        elif isinstance(widget, NumberField):
+            self.type(widget, self.pick(NUMBERS))
+        elif isinstance(widget, QComboBox):
+            self.qtbot.keyClick(widget, self.pick((Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End)))
+        else:
+            sides = widget.width(), widget.height()
+            places = [QPoint(*(self.random.randrange(max(side, 1)) for side in sides)) for _ in range(2)]
+            self.drag(widget, self.pick([places[:1], places]))
+            if isValid(widget) and widget.isVisible():
+                self.qtbot.keyClick(widget, self.pick(KEYS))
+
+    def drag(self, widget, places):
+        self.qtbot.mouseMove(widget, places[0])
+        self.qtbot.mousePress(widget, LEFT, pos=places[0])
+        for place in places[1:]:
+            self.qtbot.mouseMove(widget, place)
+            sleep(self.random.choice((0, 0.01)))
+            QApplication.processEvents()
+        if isValid(widget):  # A new run may have taken it away.
+            self.qtbot.mouseRelease(widget, LEFT, pos=places[-1])
+
+    def answer_dialogs(self):
+        while dialogs := self.dialogs():
+            dialog = dialogs[-1]
+            if isinstance(dialog, QMessageBox):
+                print(f"[{dialog.text()}]", end=" ")
+                assert not dialog.detailedText(), dialog.detailedText()  # Only an unforeseen error has a traceback.
+                self.click(self.pick(dialog.buttons(), lambda button: button.text()))
+            elif isinstance(dialog, QFileDialog):
+                self.answer_file_dialog(dialog)
+            elif isinstance(dialog, QInputDialog):
+                self.type(dialog.findChild(QLineEdit), self.pick(TEXTS))
+            else:
+                for field in dialog.findChildren(QLineEdit):
+                    field.setText(self.pick(TEXTS))
+                dialog.accept()
+            self.linger(0)
+
+    def answer_file_dialog(self, dialog):
+        new = self.folder / f"file {next(self._numbers)}"
+        if dialog.fileMode() == QFileDialog.FileMode.Directory:
+            new.mkdir()
+        if dialog.fileMode() != QFileDialog.FileMode.ExistingFile:
+            self.choose_file(new)
+        else:
+            self.choose_file(self.pick(sorted(self.folder.glob("*.evo")), lambda path: path.name))

@@ -1,0 +1,74 @@
+"""Launching for real, in a process of its own, and the machines on which that cannot work."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from evocore import InputError, Run
+from evogui import display
+from evogui.window.launch import launch
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can lack a display or Qt's libraries.")
+
+
+def evogui(*arguments, **environment):
+    command = [sys.executable, "-m", "evogui", *map(str, arguments)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
+
+
+def test_steps_and_screenshot_write_a_picture_and_leave_nothing_behind(tmp_path, home):
+    Run.start("what-where-fixed", settings={"population": 10}).save(tmp_path / "a.evo")
+    result = evogui(tmp_path / "a.evo", "--steps", 20, "--screenshot", tmp_path / "a.png")
+    assert (result.returncode, result.stderr) == (0, "")
+    with Image.open(tmp_path / "a.png") as picture:
+        assert picture.width >= 1280
+        assert len(picture.getcolors(10**6)) > 500
+    assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+def test_an_unusable_platform_ends_in_one_message():
+    result = evogui(QT_QPA_PLATFORM="nonesuch")
+    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
+    assert "nonesuch" in result.stderr
+
+
+def test_bad_input_is_refused_before_any_window(tmp_path):
+    with pytest.raises(InputError, match="Did you mean 'what-where-weights'"):
+        launch(preset="what-were-weights")
+    with pytest.raises(InputError, match="gone"):
+        launch(snapshot=tmp_path / "gone.evo")
+
+
+@linux_only
+def test_no_display_is_named_unless_only_a_screenshot_is_wanted(monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(InputError, match="no display"):
+        launch()
+    display.prepare_display(screen_needed=False)
+    assert os.environ["QT_QPA_PLATFORM"] == "offscreen"
+
+
+@linux_only
+def test_a_missing_library_is_named_by_its_package(monkeypatch):
+    monkeypatch.setitem(display.BASE_LIBRARIES, "libabsent.so.0", "libabsent0")
+    with pytest.raises(InputError, match="apt install libabsent0"):
+        launch()
+
+
+def test_only_the_gui_thread_imports_qt_and_pyqtgraph(tmp_path):
+    """PySide builds its classes on first use, and that crashes now and then beside a running event loop."""
+    script = (
+        "import sys, threading\n"
+        "def watch(event, details):\n"
+        "    if event == 'import' and details[0].startswith(('PySide6', 'pyqtgraph')):\n"
+        "        print(threading.current_thread().name)\n"
+        "sys.addaudithook(watch)\n"
+        "from evogui.cli import main\n"
+        "main(['--screenshot', sys.argv[1]])"
+    )
+    threads = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.png"], text=True)
+    assert set(threads.split()) == {"MainThread"}

@@ -88,7 +88,7 @@ class ProbePage(PlotPage):
 
     def caption(self) -> str:
         lesions = ", ".join(str(unit + 1) for unit in sorted(self.network.lesions)) or "none"
-        return f"{self.picker.description}; units lesioned: {lesions}. {caption(self.subject.frame)}"
+        return f"{self.picker.description}; units lesioned: {lesions}. {caption(self.picker.frame)}"
 
     def redraw(self) -> None:
         super().redraw()

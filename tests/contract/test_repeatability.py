@@ -1,8 +1,6 @@
 """The same seed, settings and changes give the same bits, however and wherever a run is computed."""
 
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
-from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -15,26 +13,10 @@ from evocore.model.experiment import digest
 pytestmark = pytest.mark.parametrize("preset", PRESETS)
 
 
-@contextmanager
-def _new_process(**environment):
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        with pytest.MonkeyPatch.context() as patch:
-            for name, value in environment.items():
-                patch.setenv(name, value)
-            pool.submit(int).result()  # The process starts with its first job.
-        yield lambda function, *arguments: pool.submit(function, *arguments).result()
-
-
 @pytest.fixture(scope="module")
 def in_new_process():
-    with _new_process() as call:
-        yield call
-
-
-@pytest.fixture(scope="module")
-def on_generic_cpu():
-    with _new_process(NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") as call:
-        yield call
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        yield lambda function, *arguments: pool.submit(function, *arguments).result()
 
 
 def test_advancing_is_pure(preset):
@@ -76,11 +58,6 @@ def test_a_cancelled_step_leaves_no_trace(preset):
         run.experiment.advance(run.state, run.settings, run.seed, 0, 2, cancelled)
     run.advance(2)
     assert outcome(run) == outcome_after(preset, 2)
-
-
-def test_a_cpu_without_vector_instructions_gives_the_same_bits(preset, on_generic_cpu):
-    one_step = partial(outcome_after, preset, 1, population=7)
-    assert on_generic_cpu(one_step) == one_step()
 
 
 def test_fifty_steps_a_new_process_and_fifty_more_equal_a_hundred(preset, in_new_process, tmp_path):

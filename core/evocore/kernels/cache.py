@@ -21,6 +21,7 @@ from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
 from evocore.base.files import atomic_write
+from evocore.kernels.lanes import LANES
 
 
 def cache_folder() -> Path:
@@ -59,7 +60,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         self._sources = sources_of(function.__module__)  # Read now: the files may be edited before the first call.
 
     def _path(self, signature: object, codegen: Any) -> Path:
-        identity = (self._sources, str(signature), codegen.magic_tuple(), numba.__version__, sys.version)
+        identity = (self._sources, LANES, str(signature), codegen.magic_tuple(), numba.__version__, sys.version)
         return cache_folder() / f"{self._name}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:24]}.gz"
 
     def load_overload(self, sig: object, target_context: Any) -> Any:

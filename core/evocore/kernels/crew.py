@@ -15,7 +15,7 @@ from evocore.kernels.board import CANCELLED, CURSOR, INTERVALS, PROGRESS
 from evocore.kernels.compiling import Array
 
 MAX_THREADS = 256
-MAX_TASKS = 2048
+MAX_TASKS = 8192
 _NAP_SECONDS = (0.0001, 0.0003, 0.001, 0.003, 0.01)
 """A thread that keeps waiting in vain is probably taking the core from the one that it waits for."""
 

@@ -1,7 +1,8 @@
-"""An explicit vector type for kernels: sixteen numbers side by side, usually one from each of sixteen networks.
+"""An explicit vector type for kernels: `LANES` numbers side by side, usually one from each network of a block.
 
-LLVM splits a vector into whatever registers the CPU has. Every operation here is exactly rounded by IEEE 754,
-so all CPUs give the same bits, and nothing depends on the compiler choosing to vectorise a loop.
+`LANES` is 4, 8 or 16, to suit the CPU, so no result may depend on it or on which networks share a block.
+Every operation here is exactly rounded by IEEE 754, so all CPUs give the same bits, and nothing depends on the
+compiler choosing to vectorise a loop.
 Plain numbers in an expression are broadcast. Nothing checks bounds.
 """
 
@@ -14,13 +15,16 @@ from numba.core import cgutils, types
 from numba.core.types.misc import MemInfoPointer
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-LANES = 16
+from evocore.kernels.processor import PROCESSOR
+
+LANES = PROCESSOR.lanes
 Lanes = Any
 """In annotations: a vector of float32, of uint32 or of truth values. These exist only in compiled code."""
 Bank = Any
 """In annotations: a row of float vectors, indexed as `bank[k]`, or as `bank[k, lane]` for one number."""
 
 _I32 = ir.IntType(32)
+_REGISTERS = 16
 
 
 class _Vector(types.Type):
@@ -119,7 +123,7 @@ def floats(_: Any, number: Any) -> Any:
 
 @_operation
 def lane_numbers(_: Any) -> Any:
-    """The words 0 to 15."""
+    """The words from 0 up to `LANES`."""
     return _WORDS(), lambda *_: ir.Constant(ir.VectorType(_I32, LANES), list(range(LANES)))
 
 
@@ -157,7 +161,7 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: An
 
 @_operation
 def load(_: Any, array: Any, offset: Any) -> Any:
-    """Sixteen neighbours from a contiguous float32 or uint32 array, at a flat offset."""
+    """`LANES` neighbours from a contiguous float32 or uint32 array, at a flat offset."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, array, *values), align=4)
@@ -183,7 +187,7 @@ def _make_bank(context: Any, builder: Any, owner: Any, data: Any) -> Any:
 
 @_operation
 def bank(_: Any, length: Any) -> Any:
-    """Uninitialised vectors, each on a cache line of its own."""
+    """Uninitialised vectors, none of which straddles two cache lines."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         owner = context.nrt.meminfo_alloc_aligned(builder, builder.mul(values[0], values[0].type(4 * LANES)), 4 * LANES)
@@ -197,7 +201,8 @@ def registers(_: Any) -> Any:
     """A bank of up to sixteen vectors that stay in registers, as long as only loops of constant length index it."""
 
     def emit(context: Any, builder: Any, *_: Any) -> Any:
-        return _make_bank(context, builder, None, cgutils.alloca_once(builder, ir.ArrayType(_LLVM_FLOATS, LANES)))
+        room = cgutils.alloca_once(builder, ir.ArrayType(_LLVM_FLOATS, _REGISTERS))
+        return _make_bank(context, builder, None, room)
 
     return _BANK(), emit
 
@@ -233,7 +238,7 @@ lower_builtin(operator.setitem, _Bank, types.Any, types.Any)(_set_item)
 
 @_operation
 def transpose(_: Any, vectors: Any, start: Any) -> Any:
-    """Swap rows and lanes in sixteen neighbouring vectors of a bank."""
+    """Swap rows and lanes in `LANES` neighbouring vectors of a bank."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
         first = _slot(context, builder, values[0], types.intp, values[1])

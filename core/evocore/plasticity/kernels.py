@@ -1,4 +1,4 @@
-"""Birth and online learning of 2-20-1 networks, sixteen at a time.
+"""Birth and online learning of 2-20-1 networks, a block of `LANES` at a time.
 
 A life is a function of its genes and its key alone: the key gives the circle, the first weights and every pattern.
 """
@@ -112,7 +112,7 @@ class Stint(NamedTuple):
 
 
 def stint_of(count: int, years: int, threads: int, trace: Array = NO_TRACE) -> Stint:
-    """A single year is halved where that evens out the threads' shares, as with the 13 blocks of SS on two."""
+    """A single year is halved where that evens out the threads' shares, as with an odd number of blocks on two."""
     blocks = -(-count // LANES)
     halved = years == 1 and blocks > threads and 0 < 2 * (blocks % threads) <= threads
     patterns_per_leg = PATTERNS_PER_YEAR // 2 if halved else YEARS_PER_LEG * PATTERNS_PER_YEAR

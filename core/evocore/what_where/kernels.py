@@ -1,4 +1,4 @@
-"""Scoring and backpropagation of 25-18-18 networks, sixteen at a time.
+"""Scoring and backpropagation of 25-18-18 networks, a block of `LANES` at a time.
 
 `networks` is a table from `network_table`: its spare rows and columns let whole tiles move into the lanes.
 """
@@ -43,10 +43,12 @@ class Teaching(NamedTuple):
     slope_offset: float
     cross_entropy: bool
     biases: bool
+    company: int
+    """A link is taught, with zeros where it is not expressed, if any of so many neighbouring networks expresses it."""
 
 
 def network_table(count: int) -> Array:
-    """Zeros. It starts on a cache line, or every vector would straddle two; a plain copy loses that."""
+    """Zeros. It is aligned, or vectors would straddle two cache lines; a plain copy loses that."""
     size = -(-count // LANES) * LANES * WIDTH
     memory = np.zeros(size + LANES, np.float32)
     start = -memory.ctypes.data // memory.itemsize % LANES
@@ -54,23 +56,25 @@ def network_table(count: int) -> Array:
 
 
 @helper
-def _enter(networks: Array, architecture: Array, block: int, w: Bank, expressed: Bank, feeders: Array) -> None:
-    """Bring a block into the lanes. `feeders` gets each task's units that any lane expresses, then their count."""
+def _enter(
+    networks: Array, architecture: Array, block: int, company: int, w: Bank, expressed: Bank, feeders: Array
+) -> None:
+    """Bring a block into the lanes. `feeders` gets each task's units that its company expresses, then their count."""
     first = block * LANES
     for k in range(0, WIDTH, LANES):
         for lane in range(LANES):
             w[k + lane] = load(networks, (first + lane) * WIDTH + k)
         transpose(w, k)
-    used = min(LANES, len(architecture) - first)
+    start = first - first % company
     for task in range(2):
         count = 0
         for j in range(HIDDEN):
             expressed[task * HIDDEN + j] = floats(0.0)
             needed = False
-            for lane in range(used):
-                gene = architecture[first + lane, j]
-                feeds = (gene == task) | (gene == BOTH)
-                expressed[task * HIDDEN + j, lane] = feeds
+            for i in range(start, min(start + company, len(architecture))):
+                feeds = (architecture[i, j] == task) | (architecture[i, j] == BOTH)
+                if first <= i < first + LANES:
+                    expressed[task * HIDDEN + j, i - first] = feeds
                 needed |= feeds
             feeders[task, count] = j
             count += needed
@@ -106,7 +110,7 @@ def score_block(networks: Array, architecture: Array, block: int, lit: Array, er
     """Half the summed squared error of each task."""
     w, hidden, expressed, totals = bank(WIDTH), bank(HIDDEN), bank(2 * HIDDEN), bank(2)
     feeders, outputs = np.empty((2, HIDDEN + 1), np.int64), registers()
-    _enter(networks, architecture, block, w, expressed, feeders)
+    _enter(networks, architecture, block, LANES, w, expressed, feeders)
     totals[0] = totals[1] = floats(0.0)
     for pattern in range(PATTERNS):
         _see(w, lit, pattern, hidden)
@@ -142,7 +146,7 @@ def learn(board: Array, networks: Array, architecture: Array, lit: Array, rates:
         if block == NOTHING:
             return
         first = block * LANES
-        _enter(networks, architecture, block, w, expressed, feeders)
+        _enter(networks, architecture, block, teaching.company, w, expressed, feeders)
         for epoch in range(leg * EPOCHS_PER_LEG, min(teaching.epochs, (leg + 1) * EPOCHS_PER_LEG)):
             rate[0] = floats(0.0)
             for lane in range(min(LANES, len(rates) - first)):

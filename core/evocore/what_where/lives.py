@@ -5,6 +5,7 @@ import numpy as np
 from evocore.kernels.compiling import Array
 from evocore.kernels.crew import Crew
 from evocore.kernels.lanes import LANES
+from evocore.kernels.processor import MAX_LANES
 from evocore.what_where.kernels import Teaching, learn, score
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.task import lit_cells
@@ -16,7 +17,10 @@ def teach(table: Array, architecture: Array, rates: Array, settings: WhatWhereSe
     Returns which networks diverged; their weights are set to zero.
     """
     entropy = settings.loss == "cross-entropy"
-    teaching = Teaching(settings.epochs, key, settings.target_margin, settings.slope_offset, entropy, settings.biases)
+    # Teaching with zeros changes nothing but −0 into 0, which a digest sees: then all CPUs must teach the same links.
+    company = MAX_LANES if np.signbit(table[table == 0]).any() else LANES
+    margin, offset = settings.target_margin, settings.slope_offset
+    teaching = Teaching(settings.epochs, key, margin, offset, entropy, settings.biases, company)
     crew.share(len(table) // LANES, learn, table, architecture, lit_cells(settings.shape_set), rates, teaching)
     diverged = np.asarray(~np.isfinite(table).all(axis=1))
     table[diverged] = 0

@@ -43,7 +43,7 @@ def transposed(square):
     vectors, kept = bank(2 * LANES), registers()
     for k in range(LANES):
         vectors[LANES + k] = load(square, k * LANES)
-    vectors[LANES + 2, 5] = -vectors[LANES + 2, 5]
+    vectors[LANES + 2, 3] = -vectors[LANES + 2, 3]
     transpose(vectors, LANES)
     for k in range(LANES):
         kept[k] = vectors[LANES + k]
@@ -91,7 +91,7 @@ def test_word_lanes_wrap_and_compare_without_a_sign():
 def test_banks_are_indexed_by_row_and_lane_and_can_be_transposed():
     square = np.arange(LANES * LANES, dtype=np.float32).reshape(LANES, LANES)
     expected = square.T.copy()
-    expected[5, 2] *= -1
+    expected[3, 2] *= -1
     transposed(square)
     np.testing.assert_array_equal(square, expected)
 

@@ -2,5 +2,5 @@ import sys
 
 from evogui.cli import main
 
-if __name__ == "__main__":  # Spawned workers import this file too.
+if __name__ == "__main__":
     sys.exit(main())

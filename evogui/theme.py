@@ -22,9 +22,6 @@ class Theme:
     """Secondary text, still readable on `surface` and `background`."""
     accent: str
     danger: str
-    what: str
-    where: str
-    both: str
     selection: str
     """Whatever belongs to the selected individual."""
     trail: str
@@ -59,9 +56,6 @@ LIGHT = Theme(
     muted="#5b6575",
     accent="#0072b2",
     danger="#b3261e",
-    what="#e69f00",
-    where="#0072b2",
-    both="#009e73",
     selection="#d55e00",
     trail="#8e5aa8",
     series=("#0072b2", "#d55e00", "#009e73", "#cc79a7"),
@@ -77,10 +71,6 @@ DARK = Theme(
     muted="#9ca7b8",
     accent="#56b4e9",
     danger="#ff8a80",
-    # A shade lighter than on white, and still three different greys.
-    what="#f7b52a",
-    where="#1a82d0",
-    both="#10b283",
     selection="#f0e442",
     trail="#e08fc0",
     series=("#56b4e9", "#e69f00", "#009e73", "#cc79a7"),

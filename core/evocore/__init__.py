@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """The API loads on first use: it brings in numba, which the window must not wait for."""
+        """The API loads on first use: it brings in numba, which help and refusals must not wait for."""
         if name.startswith("_") and name not in ("__all__", "__version__"):  # PySide6 probes every module.
             raise AttributeError(f"module 'evocore' has no attribute {name!r}")
         if find_spec(f"evocore.{name}"):  # `from evocore import errors` asks here first.

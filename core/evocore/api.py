@@ -4,9 +4,10 @@ from evocore.base.errors import Cancelled, InputError
 from evocore.base.files import SaveError
 from evocore.base.version import VERSION as __version__
 from evocore.kernels.crew import Crew
+from evocore.model.experiment import Progress
 from evocore.model.frame import Change, Frame
 from evocore.plasticity import evaluation
-from evocore.runs.run import Progress, Run
+from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import Summary, read_snapshot, read_summary
 from evocore.runs.sources import open_source

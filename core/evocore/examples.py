@@ -1,16 +1,17 @@
-"""Precomputed end states: one for each preset, and one for each plasticity scheme without s(t).
+"""Precomputed end states: one for each preset, and any more that its experiment lists.
 
 `python -m evocore.making_examples` writes them. Each file's notes end with the command that remakes its run.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from evocore.base.errors import unknown_name
+from evocore.base.errors import InputError, unknown_name
 from evocore.kernels.crew import Crew
-from evocore.model.presets import preset
+from evocore.model.catalogue import preset
 from evocore.model.settings import Settings
 from evocore.runs.run import Run
 from evocore.runs.snapshot.reading import read_summary
@@ -37,8 +38,11 @@ def _described(path: Path) -> Example:
 
 @cache
 def examples() -> dict[str, Example]:
-    """By name, in teaching order. A name is a preset's, or that with `-constant` for no s(t)."""
-    found = [_described(path) for path in FOLDER.glob("*.evo")]
+    """By name, in teaching order. That of a preset has the preset's name."""
+    found = []
+    for path in FOLDER.glob("*.evo"):
+        with suppress(InputError):  # Its experiment failed to load, which has been reported.
+            found.append(_described(path))
     return {each.name: each for each in sorted(found, key=lambda each: (preset(each.preset).order, each.name))}
 
 

@@ -4,19 +4,16 @@ import sys
 from collections.abc import Iterator
 
 from evocore.examples import FOLDER
-from evocore.model.presets import preset, presets
-from evocore.plasticity.published import SCHEME_NAMES
+from evocore.model.catalogue import descriptors
+from evocore.model.presets import Condition, whole
 from evocore.runs.run import DEFAULT_SEED, Run
-from evocore.studies.reproduction_plan import Condition
 
 
 def recipes() -> Iterator[tuple[Condition, str]]:
     """Each with its title."""
-    for each in presets().values():
-        yield Condition(each.name, each.name, each.steps), each.title
-    for each in (preset(f"plasticity-{scheme}") for scheme in SCHEME_NAMES):
-        constant = Condition(f"{each.name}-constant", each.name, each.steps, {"age_dependent": False})
-        yield constant, f"{each.title}, without s(t)"
+    for described in descriptors().values():
+        yield from ((whole(each.name, each), each.title) for each in described.presets)
+        yield from ((condition, title) for title, condition in described.more_examples.items())
 
 
 def make(condition: Condition, title: str) -> None:

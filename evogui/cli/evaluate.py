@@ -33,7 +33,6 @@ def execute(arguments: argparse.Namespace) -> None:
         "diverged": result.diverged,
     }
     if arguments.json:
-        curves = ("mean_by_age", "variance_by_age", "late_counts")
-        print_json(summary | {name: getattr(result, name).tolist() for name in curves})
+        print_json(summary | {name: curve.tolist() for name, curve in result.curves.items()})
     else:
         print_table(summary.items())

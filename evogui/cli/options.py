@@ -93,7 +93,7 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
 def add_workers(parser: argparse.ArgumentParser) -> None:
     """`--workers` and `--scheduler`, of which only one may be given."""
     where = parser.add_mutually_exclusive_group()
-    help = "how many local processes to use (default: one for each core)"
+    help = "how many runs to compute at once, on threads (default: one for each core)"
     where.add_argument("--workers", type=whole(), metavar="N", help=help)
     where.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask scheduler's workers instead")
 

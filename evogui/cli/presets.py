@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from evocore.model.presets import preset, presets
+    from evocore.model.catalogue import preset, presets
 
     if arguments.name is not None:
         chosen = preset(arguments.name)

@@ -22,8 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from evocore.studies.reproduction import Reproduction
-    from evocore.studies.reproduction_plan import full_plan, quick_plan
+    from evocore.studies.reproduction import Reproduction, full_plan, quick_plan
 
     plan = (quick_plan if arguments.quick else full_plan)(1 if arguments.seed is None else arguments.seed)
     reproduction, stop = Reproduction(plan, arguments.out), Event()

@@ -66,9 +66,9 @@ def _check_files(arguments: argparse.Namespace) -> None:
 
 
 def _steps_left(run: "Run") -> int:
-    from evocore.model.presets import preset
+    from evocore.model.catalogue import preset_of
 
-    length = preset(run.preset).steps
+    length = preset_of(run).steps
     if run.step >= length:
         print(f"evogui: The experiment ends at step {length}. Use --steps to go further.", file=sys.stderr)
     return max(0, length - run.step)
@@ -91,7 +91,7 @@ def _advance(run: "Run", steps: int) -> float:
 
 
 def _report(run: "Run", seconds: float, as_json: bool) -> None:
-    from evocore.model.presets import preset
+    from evocore.model.catalogue import preset_of
 
     origin = {"preset": run.preset, "seed": run.seed, "step": run.step, "branch": run.branch}
     if as_json:
@@ -99,6 +99,6 @@ def _report(run: "Run", seconds: float, as_json: bool) -> None:
         print_json(origin | results)
     else:
         changed = [
-            (f"--set {name}", value) for name, value in run.settings.differences(preset(run.preset).settings).items()
+            (f"--set {name}", value) for name, value in run.settings.differences(preset_of(run).settings).items()
         ]
         print_table([*origin.items(), *changed, *run.stats.items(), ("digest", run.digest), ("seconds", seconds)])

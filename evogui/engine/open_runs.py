@@ -1,4 +1,4 @@
-"""The run on show and those compared with it. No Qt; only the worker's thread touches a `OpenRuns`."""
+"""The run on show and those compared with it. Only the worker's thread touches them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -6,19 +6,17 @@ from dataclasses import dataclass
 from itertools import count
 
 from evocore.base.errors import InputError
-from evocore.base.limits import MAX_STEPS
+from evocore.base.limits import MAX_COMPARED, MAX_STEPS
 from evocore.model.frame import Frame
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
-
-MAX_COMPARED = 4
 
 _serials = count(1)
 
 
 @dataclass(frozen=True, eq=False)
 class Status:
-    """An immutable picture of a stage, for the GUI thread."""
+    """An immutable picture of the open runs, for the GUI thread."""
 
     serial: int
     """Differs from one run to the next."""

@@ -12,7 +12,7 @@ from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.tables import write_history
 from evogui.export.animation import save_animation
-from evogui.export.pages import chosen_views, provenance, sheet_of
+from evogui.export.sheets import chosen_views, provenance, sheet_of
 from evogui.plots import figure
 from evogui.theme import LIGHT, Theme
 from evogui.views.captions import labels_of
@@ -46,7 +46,7 @@ def export(
         raise InputError(f"Cannot export to {path.name!r}: the name must end in one of .{', .'.join(FORMATS)}.")
     check_writable(path)
     crew = crew or Crew(1)
-    runs = [Run.restore(source, crew) for source in sources if isinstance(source, Snapshot)]
+    runs = [Run(source, crew) for source in sources if isinstance(source, Snapshot)]
     restored = iter(runs)
     frames = [source if isinstance(source, Frame) else next(restored).frame() for source in sources]
     scene, labels = Scene(frames, theme or LIGHT), labels_of(frames, labels)

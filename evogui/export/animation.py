@@ -10,7 +10,7 @@ from PIL import Image
 from evocore.base.files import atomic_write
 from evocore.model.frame import Frame
 from evocore.runs.run import Run
-from evogui.export.pages import provenance, sheet_of
+from evogui.export.sheets import provenance, sheet_of
 from evogui.plots.figure import sheet_pixels
 from evogui.theme import Theme
 from evogui.views.captions import position
@@ -40,8 +40,8 @@ def save_animation(
             progress(done, len(steps))
         frames = [_frame_near(run, end, step, gap // 3) for run, end in zip(runs, ends, strict=True)]
         heading = f"{title or ends[0].experiment.title}, {position(max(frames, key=lambda frame: frame.step))}"
-        page = sheet_of(Scene(frames, theme), views, labels, heading)
-        picture = Image.fromarray(sheet_pixels(page, 72 * PIXELS_WIDE / page.size[0]))
+        sheet = sheet_of(Scene(frames, theme), views, labels, heading)
+        picture = Image.fromarray(sheet_pixels(sheet, 72 * PIXELS_WIDE / sheet.size[0]))
         pictures.append(picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
     durations = [_PICTURE_MS] * (len(pictures) - 1) + [_LAST_MS]
     comment = provenance(ends, labels)

@@ -6,19 +6,18 @@ from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy
 
 from evocore.base.errors import InputError
 from evocore.base.limits import whole_number
-from evocore.model.frame import Frame
 from evocore.plasticity.comparison import EXAMPLE, POPULATION, SWITCHED_OFF, Comparison, compare
 from evocore.plasticity.evaluation import MAX_CIRCLES, Evaluation
 from evocore.plasticity.settings import PlasticitySettings
-from evogui.plasticity.evaluation_plots import Entry, age_plot, peak_plot, scores_plot, tail_plot
+from evogui.plasticity.evaluation_plots import Contender, age_plot, peak_plot, scores_plot, tail_plot
 from evogui.plots.data import Plot
+from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
-from evogui.views.captions import caption, position
-from evogui.widgets.basic import Button, Label, NumberField, row, shown, tip
+from evogui.views.captions import caption, position, value_text
+from evogui.widgets.basic import Button, Label, NumberField, row, tip
 from evogui.widgets.plot import PlotWidget
-from evogui.window.main_window import MainWindow
 
 _WAYS = ("without s(t)", "with s(t)")
 
@@ -26,10 +25,10 @@ _WAYS = ("without s(t)", "with s(t)")
 class EvaluationPage(PlotPage):
     name = "evaluation"
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.circles = 100
-        self._job: LiveJob[Comparison] = LiveJob(self, window.jobs)
+        self._job: LiveJob[Comparison] = LiveJob(self, host.jobs)
         self.evaluate_button = Button("Evaluate", self._toggle, "primary", "play", "Test the population as it is now.")
         self.circles_field = NumberField("Circles", True, 4)
         self.circles_field.setToolTip(tip("How many fresh circles each individual meets. The paper uses 100."))
@@ -51,11 +50,11 @@ class EvaluationPage(PlotPage):
         charts = beside((self.learning, 1), (self.peak, 1), (self.tail, 1))
         self.setLayout(stacked((controls, 0), (self.bar, 0), (self.scores, 0), (charts, 1), (self.warning, 0)))
         self.circles_field.entered.connect(self.set_circles)
-        self.circles_field.refused.connect(window.notices.say)
+        self.circles_field.refused.connect(host.notices.say)
         for signal in (self._job.changed, self.example.toggled, self.switch_off.toggled):
             signal.connect(self.redraw)
-        window.session.frame_changed.connect(self._follow)
-        window.session.run_replaced.connect(self._job.clear)
+        host.session.frame_changed.connect(self._follow)
+        host.session.run_replaced.connect(self._job.clear)
 
     @property
     def busy(self) -> bool:
@@ -67,7 +66,7 @@ class EvaluationPage(PlotPage):
         return self._job.latest.results if self._job.latest else {}
 
     def evaluate(self) -> None:
-        asked = self._present, self.circles, self.example.isChecked(), self.switch_off.isChecked()
+        asked = self.frame, self.circles, self.example.isChecked(), self.switch_off.isChecked()
         self._job.start(lambda crew: compare(*asked, crew))
         self.redraw()
 
@@ -97,11 +96,11 @@ class EvaluationPage(PlotPage):
         return [[(scores, 1)], [(chart, 1) for chart in charts]]
 
     def caption(self) -> str:
-        frame = self._job.latest.frames[POPULATION] if self._job.latest else self._present
+        frame = self._job.latest.frames[POPULATION] if self._job.latest else self.frame
         return " ".join([self._caveat(), caption(frame)]).strip()
 
     def redraw(self) -> None:
-        if not self.isVisible() or not isinstance(settings := self._present.settings, PlasticitySettings):
+        if not self.isVisible() or not isinstance(settings := self.frame.settings, PlasticitySettings):
             return
         super().redraw()
         done, total = self._job.latest.progress if self._job.latest else (0, 1)
@@ -116,25 +115,22 @@ class EvaluationPage(PlotPage):
         self.scores.setFixedHeight(round(self.scores.em * (5 + 1.9 * len(self._entries(self.theme)))))
         self.peak.setVisible(not self.host.appearance.projector)
 
-    @property
-    def _present(self) -> Frame:
-        assert self.host.session.frame is not None
-        return self.host.session.frame
-
-    def _entries(self, look: Theme) -> list[Entry]:
+    def _entries(self, look: Theme) -> list[Contender]:
         """A ticked population that has not been evaluated has an empty row."""
-        frames = self._job.latest.frames if self._job.latest else {POPULATION: self._present}
+        frames = self._job.latest.frames if self._job.latest else {POPULATION: self.frame}
         own, results = frames[POPULATION], self.results
-        plastic, colours = bool(own.settings.model_dump()["age_dependent"]), (look.series[1], look.series[0])
+        plastic, colours = own.narrowed(PlasticitySettings).settings.age_dependent, (look.series[1], look.series[0])
         origin = f"This run, {position(own)}"
-        entries = [Entry(f"Evolved {_WAYS[plastic]}", origin, colours[plastic], results.get(POPULATION))]
+        entries = [Contender(f"Evolved {_WAYS[plastic]}", origin, colours[plastic], results.get(POPULATION))]
         if self.example.isChecked():
             other = frames.get(EXAMPLE)
             origin = "Precomputed" + (f", {position(other)}" if other else "")
-            entries.append(Entry(f"Evolved {_WAYS[not plastic]}", origin, colours[not plastic], results.get(EXAMPLE)))
+            entries.append(
+                Contender(f"Evolved {_WAYS[not plastic]}", origin, colours[not plastic], results.get(EXAMPLE))
+            )
         if self.switch_off.isChecked() and plastic:
             origin = "This run's genes"
-            entries.append(Entry("s(t) switched off", origin, look.muted, results.get(SWITCHED_OFF), dashed=True))
+            entries.append(Contender("s(t) switched off", origin, look.muted, results.get(SWITCHED_OFF), dashed=True))
         return entries
 
     def _state(self) -> str:
@@ -153,7 +149,7 @@ class EvaluationPage(PlotPage):
         if comparison is None or EXAMPLE not in comparison.frames or not self.example.isChecked():
             return ""
         own, other = comparison.frames[POPULATION], comparison.frames[EXAMPLE]
-        differences = [f"{name} {shown(value)}" for name, value in comparison.confounds().items()]
+        differences = [f"{name} {value_text(value)}" for name, value in comparison.confounds().items()]
         if own.step != other.step:
             differences.insert(0, f"{other.step:,} {other.step_name}s of evolution, not {own.step:,}")
         return f"s(t) is not all that differs. The example had {'; '.join(differences)}." if differences else ""

@@ -18,7 +18,7 @@ _RAREST = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class Contender:
     name: str
     origin: str
     colour: str
@@ -26,7 +26,7 @@ class Entry:
     dashed: bool = False
 
 
-def scores_plot(entries: Sequence[Entry], note: str, theme: Theme) -> Plot:
+def scores_plot(entries: Sequence[Contender], note: str, theme: Theme) -> Plot:
     """A row for each population, which is also the legend of the other plots."""
     rows = Axis("", len(entries) - 0.5, -0.5)
     names: list[Layer] = []
@@ -51,7 +51,7 @@ def scores_plot(entries: Sequence[Entry], note: str, theme: Theme) -> Plot:
     return Plot(f"On fresh circles, at {_LATE}", [charts], note=note)
 
 
-def age_plot(entries: Sequence[Entry]) -> Plot:
+def age_plot(entries: Sequence[Contender]) -> Plot:
     curves = [(entry, entry.result.mean_by_age) for entry in entries if entry.result]
     low, high = decades(max(min((float(mean.min()) for _, mean in curves), default=1), 0.01), 999)
     layers = [Line(np.arange(1, LIFETIME + 1), mean, entry.colour, 3, entry.dashed) for entry, mean in curves]
@@ -59,7 +59,7 @@ def age_plot(entries: Sequence[Entry]) -> Plot:
     return Plot("Learning", [[Chart(*axes, layers)]])
 
 
-def peak_plot(entries: Sequence[Entry]) -> Plot:
+def peak_plot(entries: Sequence[Contender]) -> Plot:
     counts = [(entry, entry.result.late_counts) for entry in entries if entry.result]
     shares = [(entry, 100 * count[: _PEAK_ERRORS + 1] / count.sum()) for entry, count in counts]
     top = round_up(max([1.0, *(float(share.max()) for _, share in shares)]), (1, 2, 5, 10))
@@ -68,7 +68,7 @@ def peak_plot(entries: Sequence[Entry]) -> Plot:
     return Plot("Peak", [[Chart(*axes, layers)]], note=_LATE)
 
 
-def tail_plot(entries: Sequence[Entry]) -> Plot:
+def tail_plot(entries: Sequence[Contender]) -> Plot:
     """The share of years with at least so many errors, which needs no bins."""
     layers, worst = [], 0
     for entry in entries:

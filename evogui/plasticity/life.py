@@ -12,6 +12,7 @@ from evocore.plasticity.task import BETA, LIFETIME, TAU
 from evogui.plasticity.life_controls import CirclePlot, GeneDial
 from evogui.plasticity.life_plots import Trial, errors_plot, plasticity_axis, plasticity_plot, square_plot, trials
 from evogui.plots.data import Axis, Plot, Pointer
+from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
 from evogui.theme import Theme
 from evogui.tools.individual_picker import IndividualPicker
@@ -20,7 +21,6 @@ from evogui.views.captions import caption
 from evogui.widgets.basic import Button, Label, tip
 from evogui.widgets.plot import PlotWidget
 from evogui.widgets.slider import Slider
-from evogui.window.main_window import MainWindow
 
 YEAR_MS = 150
 
@@ -52,9 +52,9 @@ class Replayer(LiveJob[Trial]):
 class LifePage(PlotPage):
     name = "life"
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.picker = IndividualPicker(window)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.picker = IndividualPicker(host)
         self.evolved = self.tried = Individual.of(self.picker.frame, 0)
         self.age = LIFETIME
         self._lived, self._trying = Replayer(self), Replayer(self)
@@ -62,7 +62,7 @@ class LifePage(PlotPage):
         self._timer = QTimer(self, interval=YEAR_MS)
         self._build()
         self._timer.timeout.connect(self._grow_older)
-        self.picker.changed.connect(self._take_subject)
+        self.picker.changed.connect(self._take_individual)
         for replayer in (self._lived, self._trying):
             replayer.changed.connect(self.redraw)
 
@@ -200,7 +200,7 @@ class LifePage(PlotPage):
     def _circle(self) -> Circle | None:
         return self.tried.circle or (self.life.circle if self.life else None)
 
-    def _take_subject(self) -> None:
+    def _take_individual(self) -> None:
         self.evolved = Individual.of(self.picker.frame, self.picker.index)
         self._lived.want(self.evolved)
         self.age = self.age if self.playing else min(self.evolved.age, self._years)

@@ -9,10 +9,10 @@ from evocore.plasticity.claims import AGE_DEPENDENT, CONSTANT, SINGLE, mean_plas
 from evocore.plasticity.published import RATES
 from evocore.plasticity.task import LIFETIME, PATTERNS_PER_YEAR
 from evogui.plots.data import Array, Axis, Band, Bars, Chart, Key, Layer, Line, Plot
-from evogui.plots.figure import Sheet
 from evogui.plots.scales import decades, round_up
-from evogui.report.replications import mean_in_band
+from evogui.plots.sheet import Sheet
 from evogui.theme import Theme
+from evogui.views.replications import mean_in_band
 
 _RATE_NAMES = ("input→hidden", "hidden bias", "hidden→output", "output bias")
 _WITH_SINGLE = CONSTANT | {"single rate": SINGLE}
@@ -23,15 +23,15 @@ _TAIL_BIN = 40
 _WIDE = (760, 330)
 
 
-def figures(outcomes: Replications, theme: Theme) -> dict[str, Sheet]:
+def figures(replications: Replications, theme: Theme) -> dict[str, Sheet]:
     pages = (
-        _circles(outcomes, theme),
-        _rates(outcomes, theme),
-        _learning(outcomes, _WITH_SINGLE, theme, "Figure 3. Errors during learning, with constant rates"),
-        _distributions(outcomes, _WITH_SINGLE, theme, "Figure 4. Errors at ages 51–60, with constant rates"),
-        _plasticity(outcomes, theme),
-        _learning(outcomes, AGE_DEPENDENT, theme, "Figure 6. Errors during learning, with s(t)"),
-        _distributions(outcomes, AGE_DEPENDENT, theme, "Figure 7. Errors at ages 51–60, with s(t)"),
+        _circles(replications, theme),
+        _rates(replications, theme),
+        _learning(replications, _WITH_SINGLE, theme, "Figure 3. Errors during learning, with constant rates"),
+        _distributions(replications, _WITH_SINGLE, theme, "Figure 4. Errors at ages 51–60, with constant rates"),
+        _plasticity(replications, theme),
+        _learning(replications, AGE_DEPENDENT, theme, "Figure 6. Errors during learning, with s(t)"),
+        _distributions(replications, AGE_DEPENDENT, theme, "Figure 7. Errors at ages 51–60, with s(t)"),
     )
     return {f"plasticity-figure-{number}": page for number, page in enumerate(pages, 1)}
 
@@ -48,14 +48,14 @@ def _rate_legend(theme: Theme) -> list[Key]:
     return [Key(f"η {name}", colour) for name, colour in zip(_RATE_NAMES, theme.series, strict=True)]
 
 
-def _stacked(outcomes: Replications, condition: str, array: str) -> Array:
-    return np.array([outcome.arrays[array] for outcome in outcomes[condition]])
+def _stacked(replications: Replications, condition: str, array: str) -> Array:
+    return np.array([replication.arrays[array] for replication in replications[condition]])
 
 
-def _circles(outcomes: Replications, theme: Theme) -> Sheet:
+def _circles(replications: Replications, theme: Theme) -> Sheet:
     unit, x, charts = Axis("", 0, 1, ticks=((0, "0"), (1, "1"))), np.cos(np.linspace(0, np.pi, 100)), []
     square = Bars(0, 1, 0, 1, theme.background)
-    for centre_x, centre_y, radius in outcomes[CONSTANT["G1"]][0].arrays["circle"][:4]:
+    for centre_x, centre_y, radius in replications[CONSTANT["G1"]][0].arrays["circle"][:4]:
         across, reach = centre_x + radius * x, radius * np.sqrt(1 - x**2)
         edges = [Line(across, centre_y + side * reach, theme.accent) for side in (1, -1)]
         inside = Band(across, centre_y - reach, centre_y + reach, theme.accent, 0.25)
@@ -63,15 +63,15 @@ def _circles(outcomes: Replications, theme: Theme) -> Sheet:
     return Sheet([[Plot("", [charts])]], theme, "Figure 1. Four training tasks", size=(760, 260))
 
 
-def _rates(outcomes: Replications, theme: Theme) -> Sheet:
+def _rates(replications: Replications, theme: Theme) -> Sheet:
     curves = {
-        label: np.array([[outcome.column(rate) for outcome in outcomes[name]] for rate in RATES])
+        label: np.array([[replication.column(rate) for replication in replications[name]] for rate in RATES])
         for label, name in CONSTANT.items()
     }
     reach = decades(min(each.min() for each in curves.values()), max(each.max() for each in curves.values()), 2)
     plots = []
     for label, name in CONSTANT.items():
-        steps = outcomes[name][0].arrays["steps"]
+        steps = replications[name][0].arrays["steps"]
         layers = [
             layer
             for rate, colour in zip(curves[label], theme.series, strict=True)
@@ -83,7 +83,7 @@ def _rates(outcomes: Replications, theme: Theme) -> Sheet:
     return Sheet([plots[:2], plots[2:]], theme, title, _rate_legend(theme), size=(760, 500))
 
 
-def _learning(outcomes: Replications, conditions: Mapping[str, str], theme: Theme, title: str) -> Sheet:
+def _learning(replications: Replications, conditions: Mapping[str, str], theme: Theme, title: str) -> Sheet:
     """Figures 3 and 6 share their axes, so that the benefit of s(t) shows."""
     plots = []
     for heading, label, array, power in (
@@ -91,7 +91,7 @@ def _learning(outcomes: Replications, conditions: Mapping[str, str], theme: Them
         ("Variation between lives", "Standard deviation", "variance_by_age", 0.5),
     ):
         curves = {
-            name: np.maximum(_stacked(outcomes, name, array) ** power, 0.1)
+            name: np.maximum(_stacked(replications, name, array) ** power, 0.1)
             for name in (*_WITH_SINGLE.values(), *AGE_DEPENDENT.values())
         }
         means = np.array([each.mean(axis=0) for each in curves.values()])
@@ -102,12 +102,12 @@ def _learning(outcomes: Replications, conditions: Mapping[str, str], theme: Them
     return Sheet([plots], theme, title, _legend(conditions, theme), size=_WIDE)
 
 
-def _distributions(outcomes: Replications, conditions: Mapping[str, str], theme: Theme, title: str) -> Sheet:
+def _distributions(replications: Replications, conditions: Mapping[str, str], theme: Theme, title: str) -> Sheet:
     peaks: list[Layer] = []
     tails: list[Layer] = []
     edges, top = np.arange(0, PATTERNS_PER_YEAR, _TAIL_BIN), 0.0
     for name, colour in _colours(conditions, theme).items():
-        counts = _stacked(outcomes, name, "late_counts")
+        counts = _stacked(replications, name, "late_counts")
         percent = 100 * counts / counts.sum(axis=1, keepdims=True)
         peaks.append(Line(np.arange(_PEAK_ERRORS + 1), percent.mean(axis=0)[: _PEAK_ERRORS + 1], colour, 1.8))
         binned = np.add.reduceat(percent.mean(axis=0), edges)
@@ -119,10 +119,10 @@ def _distributions(outcomes: Replications, conditions: Mapping[str, str], theme:
     return Sheet([plots], theme, title, _legend(conditions, theme), size=_WIDE)
 
 
-def _plasticity(outcomes: Replications, theme: Theme) -> Sheet:
+def _plasticity(replications: Replications, theme: Theme) -> Sheet:
     ages = np.linspace(0, LIFETIME, 4 * LIFETIME + 1)
     scales = {
-        name: np.array([mean_plasticity(each, ages) for each in outcomes[name]]) for name in AGE_DEPENDENT.values()
+        name: np.array([mean_plasticity(each, ages) for each in replications[name]]) for name in AGE_DEPENDENT.values()
     }
     colours = _colours(AGE_DEPENDENT, theme).items()
     factors = [layer for name, colour in colours for layer in mean_in_band(ages, scales[name], colour)]
@@ -131,9 +131,9 @@ def _plasticity(outcomes: Replications, theme: Theme) -> Sheet:
     rates: list[Layer] = []
     values: list[float] = []
     for rate, colour in zip(RATES, theme.series, strict=True):
-        actual = outcomes.final(AGE_DEPENDENT["SS"], rate)[:, None] * scales[AGE_DEPENDENT["SS"]]
+        actual = replications.final(AGE_DEPENDENT["SS"], rate)[:, None] * scales[AGE_DEPENDENT["SS"]]
         varying, constant = (
-            np.exp(np.log(each).mean(axis=0)) for each in (actual, outcomes.final(CONSTANT["SS"], rate))
+            np.exp(np.log(each).mean(axis=0)) for each in (actual, replications.final(CONSTANT["SS"], rate))
         )
         rates += [Line(ages, varying, colour, 1.8), Line([0, LIFETIME], [constant] * 2, colour, 1.3, dashed=True)]
         values += [varying.min(), varying.max(), constant]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from evocore.model.frame import Frame
-from evocore.plasticity.published import marks
+from evocore.plasticity.published import PAPER
+from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import BETA, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, TAU
 from evogui.plasticity.boundary import boundary_chart, boundary_legend
 from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks, Plot, Shape
@@ -40,13 +41,13 @@ def plasticity_view(scene: Scene) -> Plot:
     return Plot("Plasticity by age", [[chart]], s_legend(scene), s_note(scene))
 
 
-def rates_view(scene: Scene) -> Plot:
-    theme, paper = scene.theme, published_marks(scene, marks)
+def rates_view(scene: Scene[PlasticitySettings]) -> Plot:
+    theme, paper = scene.theme, published_marks(scene, PAPER)
     series = [
         Series(column, label, colour, shape)
         for (column, (label, shape)), colour in zip(_RATES.items(), theme.series, strict=True)
     ]
-    if all(frame.settings.model_dump()["single_rate"] for frame in scene.frames):
+    if all(frame.settings.single_rate for frame in scene.frames):
         series = [series[0]._replace(label="the single rate")]
     y, paper_key = log_axis(scene, "", list(_RATES)), [Key("paper", theme.muted, "dashed")] * bool(paper)
     if scene.comparing:
@@ -64,8 +65,8 @@ def rates_view(scene: Scene) -> Plot:
     )
 
 
-def _stage(frame: Frame) -> str:
-    scheme, stats = frame.settings.model_dump()["scheme"], frame.stats
+def _stage(frame: Frame[PlasticitySettings]) -> str:
+    scheme, stats = frame.settings.scheme, frame.stats
     window = f", judged on {stats['window']:.0f} years" * (stats["window"] > 1)
     return f"stage {stats['stage']:.0f}{window}" if scheme in ("g1g1", "g1g2") else ""
 
@@ -146,7 +147,7 @@ def life_view(scene: Scene) -> Plot:
     return Plot("Errors by age", [[curves, *squares]], legend, f"selected: {scene.who()}")
 
 
-def history_view(scene: Scene) -> Plot:
+def history_view(scene: Scene[PlasticitySettings]) -> Plot:
     theme = scene.theme
     series = [Series("error_mean", "mean", theme.accent), Series("error_median", "median", theme.muted, "square")]
     series = series[:1] if scene.comparing else series
@@ -160,7 +161,7 @@ def history_view(scene: Scene) -> Plot:
     )
 
 
-VIEWS = (
+VIEWS: tuple[View[PlasticitySettings], ...] = (
     View("plasticity", "Plasticity by age", plasticity_view, 4),
     View("rates", "Learning rates", rates_view, 2),
     View("histograms", "Error histograms", histograms_view, 3),

@@ -1,5 +1,4 @@
-"""Plots as plain data, drawn by one piece of code on the screen and in files.
+"""Plots as plain data, laid out by one piece of code for the screen and for files. No Qt.
 
-`data` says what a plot shows. `widget.PlotWidget` shows one on screen, and `figure.save_figure` writes it to a file.
-Only `widget` and `qt_canvas` import Qt; only `figure` imports matplotlib.
+`data` says what a plot shows. `figure.save_figure` writes a `Sheet` of them, and is alone in importing matplotlib.
 """

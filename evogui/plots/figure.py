@@ -1,8 +1,6 @@
 """Writes plots to SVG, PDF and PNG with matplotlib. No Qt."""
 
 import textwrap
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,10 +19,10 @@ from matplotlib.transforms import Bbox, TransformedBbox
 from evocore.base.errors import InputError
 from evocore.base.files import atomic_write
 from evogui.plots.canvas import Box, Font, printable, shortened
-from evogui.plots.data import Align, Array, Key, Plot
+from evogui.plots.data import Align, Array
 from evogui.plots.drawing import PADDING, draw_legend, draw_plot, split
+from evogui.plots.sheet import Sheet
 from evogui.plots.symbols import OUTLINES, Symbol
-from evogui.theme import Theme
 
 FORMATS = ("svg", "pdf", "png")
 _POINTS_PER_INCH = 72
@@ -33,66 +31,50 @@ _HALF_CAPITAL = 0.365
 _STYLE: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "evogui", "savefig.bbox": "standard"}
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """Rows of plots, under an optional title and legend and over an optional caption."""
-
-    rows: Sequence[Sequence[Plot]]
-    theme: Theme
-    title: str = ""
-    legend: Sequence[Key] = ()
-    caption: str = ""
-    size: tuple[float, float] = (640, 360)
-    """In points."""
-    em: float = 12.0
-    widths: Sequence[Sequence[float]] | None = None
-    """Each plot's share of its row; equal by default."""
-
-
-def save_figure(page: Sheet, path: Path, description: str = "", dpi: float = 216) -> None:
+def save_figure(sheet: Sheet, path: Path, description: str = "", dpi: float = 216) -> None:
     """Write in the format of the path's ending. `description`, or else the caption, goes into the metadata."""
     ending = path.suffix.lower().removeprefix(".")
     if ending not in FORMATS:
         raise InputError(f"A figure's name must end in .svg, .pdf or .png, not {path.name!r}.")
     metadata = {
-        "Title": printable(page.title or page.rows[0][0].title),
-        "Subject" if ending == "pdf" else "Description": printable(description or page.caption),
+        "Title": printable(sheet.title or sheet.rows[0][0].title),
+        "Subject" if ending == "pdf" else "Description": printable(description or sheet.caption),
     }
     with matplotlib.rc_context(_STYLE), atomic_write(path) as file:
-        _figure(page, dpi).savefig(file, format=ending, dpi=dpi, metadata=metadata, facecolor=page.theme.surface)
+        _figure(sheet, dpi).savefig(file, format=ending, dpi=dpi, metadata=metadata, facecolor=sheet.theme.surface)
 
 
-def sheet_pixels(page: Sheet, dpi: float) -> Array:
+def sheet_pixels(sheet: Sheet, dpi: float) -> Array:
     """Rows of red, green and blue bytes."""
-    canvas: Any = FigureCanvasAgg(_figure(page, dpi))
+    canvas: Any = FigureCanvasAgg(_figure(sheet, dpi))
     canvas.draw()
     return np.asarray(canvas.buffer_rgba())[..., :3].copy()
 
 
-def _figure(page: Sheet, dpi: float) -> Figure:
-    (width, height), theme, em = page.size, page.theme, page.em
+def _figure(sheet: Sheet, dpi: float) -> Figure:
+    (width, height), theme, em = sheet.size, sheet.theme, sheet.em
     figure = Figure((width / _POINTS_PER_INCH, height / _POINTS_PER_INCH), dpi, facecolor=theme.surface)
     canvas = FigureCanvas(figure, width, height)
     box = Box(0, 0, width, height).inset(0.4 * em, 0.4 * em)
     text_box = box.inset(PADDING[0] * em, 0)
     top, bottom = box.top, box.bottom
-    if page.title:
+    if sheet.title:
         font = Font(1.35 * em, True)
         canvas.text(
-            text_box.left, top + 1.3 * em, shortened(canvas, page.title, font, text_box.width), theme.text, font
+            text_box.left, top + 1.3 * em, shortened(canvas, sheet.title, font, text_box.width), theme.text, font
         )
         top += 2.5 * em
-    top += draw_legend(canvas, page.legend, text_box._replace(top=top), theme, em)
+    top += draw_legend(canvas, sheet.legend, text_box._replace(top=top), theme, em)
     font = Font(0.66 * em)
     letters = int(text_box.width / (0.56 * font.size))
-    for line in reversed(textwrap.wrap(printable(page.caption), letters, max_lines=4, placeholder=" …")):
+    for line in reversed(textwrap.wrap(printable(sheet.caption), letters, max_lines=4, placeholder=" …")):
         canvas.text(
             text_box.left, bottom - 0.7 * font.size, shortened(canvas, line, font, text_box.width), theme.muted, font
         )
         bottom -= 1.3 * font.size
-    widths = page.widths or [[1.0] * len(row) for row in page.rows]
-    spans = split(top, bottom - top, [1.0] * len(page.rows), 0.3 * em)
-    for row, shares, (upper, lower) in zip(page.rows, widths, spans, strict=True):
+    widths = sheet.widths or [[1.0] * len(row) for row in sheet.rows]
+    spans = split(top, bottom - top, [1.0] * len(sheet.rows), 0.3 * em)
+    for row, shares, (upper, lower) in zip(sheet.rows, widths, spans, strict=True):
         for plot, (left, right) in zip(row, split(box.left, box.width, shares, 0.3 * em), strict=True):
             draw_plot(canvas, plot, Box(left, upper, right, lower), theme, em)
     return figure

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evocore.studies.sweep_results import SweepResults
-from evogui.plots.figure import Sheet, save_figure
+from evogui.plots.figure import save_figure
+from evogui.plots.sheet import Sheet
 from evogui.report.sweep_plots import caption, curves_plot, runs_plot
 from evogui.theme import theme
 

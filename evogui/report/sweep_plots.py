@@ -6,14 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from evocore.base.version import VERSION
-from evocore.model.presets import preset
-from evocore.studies.sweep import Sweep
+from evocore.model.catalogue import preset_of
+from evocore.studies.sweep_plan import SweepPlan
 from evocore.studies.sweep_results import SweepResults
 from evogui.plots.data import Array, Axis, Band, Chart, Crowd, Key, Layer, Line, Marks, Plot, Rule, Targets
 from evogui.plots.scales import decades, number, round_up
 from evogui.report.sweep_summary import control_of, shown_order, with_interval
 from evogui.theme import Theme, mix
 from evogui.views.captions import value_text
+from evogui.views.presentation import presentation_of
 
 RUN = "run"
 """The kind of a picked run. Its id counts through the conditions, and within each through the seeds."""
@@ -27,7 +28,7 @@ _LOG_BEYOND = 1000
 def curves_plot(results: SweepResults, statistic: str, theme: Theme) -> Plot:
     sweep, curves = results.sweep, results.curves(statistic)
     steps, colours = sweep.curve_steps, _colours(sweep, theme)
-    y = _value_axis(statistic, curves[..., round(_SETTLING * len(steps)) :])
+    y = _value_axis(sweep, statistic, curves[..., round(_SETTLING * len(steps)) :])
     bands: list[Layer] = []
     lines: list[Layer] = []
     for condition in _thinned(range(len(colours)), _MOST_CURVES):
@@ -66,14 +67,14 @@ def runs_plot(results: SweepResults, statistic: str, theme: Theme) -> Plot:
     picks = Targets(RUN, Marks(last.ravel()[done], heights.ravel()[done], theme.text), done, tip)
     named = [(float(places[condition]), _name(sweep, condition)) for condition in _thinned(order, _MOST_NAMED)]
     y = Axis("", len(order) - 0.5, -0.5, ticks=named)
-    charts = [Chart(_value_axis(statistic, last), y, layers, [picks], "Each run, and the mean", RUN, width=1.5)]
+    charts = [Chart(_value_axis(sweep, statistic, last), y, layers, [picks], "Each run, and the mean", RUN, width=1.5)]
     if sweep.vary and sweep.shape[0] > 1:
         charts.append(_effects(results, statistic, theme, Axis("", y.low, y.high, ticks=named, numbered=False)))
     return Plot("At the end", [charts], note=", ".join(sweep.vary))
 
 
-def caption(sweep: Sweep) -> str:
-    shared = sweep.conditions[0].differences(preset(sweep.preset).settings)
+def caption(sweep: SweepPlan) -> str:
+    shared = sweep.conditions[0].differences(preset_of(sweep).settings)
     parts = [
         f"{sweep.preset}, seeds {sweep.seeds[0]} to {sweep.seeds[-1]}, "
         f"steps {sweep.first_step:,} to {sweep.first_step + sweep.steps:,}",
@@ -104,23 +105,23 @@ def _effects(results: SweepResults, statistic: str, theme: Theme, y: Axis) -> Ch
     return Chart(x, y, layers, [tips], "Paired effect", note="95% interval")
 
 
-def _value_axis(statistic: str, values: Array) -> Axis:
+def _value_axis(sweep: SweepPlan, statistic: str, values: Array) -> Axis:
     known = values[~np.isnan(values)]
     low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
-    if low > 0 and high > _LOG_BEYOND * low and not statistic.startswith(("error", "units")):
+    if low > 0 and high > _LOG_BEYOND * low and statistic in presentation_of(sweep.experiment).logarithmic:
         return Axis(statistic, *decades(low, high), log=True)
     return Axis(statistic, -round_up(-low) if low < 0 else 0, round_up(1.03 * high) if high > 0 else 1)
 
 
-def _colours(sweep: Sweep, theme: Theme) -> list[str]:
+def _colours(sweep: SweepPlan, theme: Theme) -> list[str]:
     """By condition. Too many to tell apart run from one colour to another instead."""
-    count, distinct = len(sweep.conditions), (*theme.series, theme.muted, theme.what, theme.trail, theme.runs[3])
+    count, distinct = len(sweep.conditions), (*theme.series, theme.muted, theme.runs[1], theme.trail, theme.runs[3])
     if count <= len(distinct):
         return list(distinct[:count])
     return [mix(theme.series[0], theme.series[1], round(condition / (count - 1), 1)) for condition in range(count)]
 
 
-def _name(sweep: Sweep, condition: int) -> str:
+def _name(sweep: SweepPlan, condition: int) -> str:
     return ", ".join(map(value_text, sweep.values(condition).values())) or sweep.preset
 
 

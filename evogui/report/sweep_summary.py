@@ -4,17 +4,17 @@ import math
 
 from evocore.model.estimates import Estimate
 from evocore.runs.tables import cell
-from evocore.studies.sweep import Sweep
+from evocore.studies.sweep_plan import SweepPlan
 from evocore.studies.sweep_results import SweepResults
 
 
-def shown_order(sweep: Sweep) -> list[int]:
+def shown_order(sweep: SweepPlan) -> list[int]:
     """The conditions, each control followed by those that are compared with it."""
     conditions = range(len(sweep.conditions))
     return sorted(conditions, key=lambda condition: control_of(sweep, condition))
 
 
-def control_of(sweep: Sweep, condition: int) -> int:
+def control_of(sweep: SweepPlan, condition: int) -> int:
     """Tables and figures show the effect of the first varied setting."""
     return sweep.control(condition, next(iter(sweep.vary))) if sweep.vary else condition
 

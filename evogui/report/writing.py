@@ -1,7 +1,5 @@
 """Writes a reproduction's report from the results that its folder holds."""
 
-import csv
-import io
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -12,18 +10,15 @@ from markdown_it import MarkdownIt
 from evocore.base.errors import InputError
 from evocore.base.files import atomic_write
 from evocore.base.version import VERSION
-from evocore.model.catalogue import EXPERIMENTS
 from evocore.model.replications import Replications
 from evocore.model.verdicts import RULES, VERDICTS, Claim
-from evocore.plasticity import claims as plasticity
-from evocore.studies.reproduction import Reproduction
-from evocore.studies.reproduction_plan import Plan
-from evocore.what_where import claims as what_where
-from evogui.plasticity import report_figures as plasticity_figures
-from evogui.plots.figure import Sheet, save_figure
+from evocore.runs.tables import write_table
+from evocore.studies.reproduction import Plan, Reproduction
+from evogui.plots.figure import save_figure
+from evogui.plots.sheet import Sheet
 from evogui.report import tables
-from evogui.theme import theme
-from evogui.what_where import report_figures as what_where_figures
+from evogui.theme import LIGHT
+from evogui.views.presentation import presentation_of
 
 _LEAST_REPLICATIONS = 2
 _HTML = """<!doctype html>
@@ -40,22 +35,22 @@ img {{ width: 100%; max-width: 56rem }}
 
 def write_report(reproduction: Reproduction) -> list[Claim]:
     """Judge the claims on every whole replication so far. Raises `InputError` and `SaveError`."""
-    plan, out, outcomes = reproduction.plan, reproduction.folder.path, reproduction.outcomes()
-    if min(map(len, outcomes.values())) < _LEAST_REPLICATIONS:
+    plan, out, found = reproduction.plan, reproduction.folder.path, reproduction.replications()
+    if min(map(len, found.values())) < _LEAST_REPLICATIONS:
         raise InputError(f"A report needs {_LEAST_REPLICATIONS} whole replications of each paper, and {out} has fewer.")
-    first, second = what_where.claims(outcomes), plasticity.claims(outcomes)
-    pictures = [
-        _save_figures(module.figures(outcomes, theme(dark=False)), out, _provenance(plan, len(outcomes[condition])))
-        for module, condition in ((what_where_figures, what_where.WEIGHTS), (plasticity_figures, plasticity.SINGLE))
-    ]
-    title = "Reproduction of two papers" + " (quick version)" * bool(plan.reduced)
+    claims, parts = [], []
+    for study in plan.studies:
+        judged, part = study.claims(found), presentation_of(study.experiment).report
+        claims += judged
+        parts += [f"## {study.experiment.title}", study.experiment.citation, tables.verdicts(judged)]
+        if part:
+            caption = _provenance(plan, len(found[study.conditions[0].name]))
+            parts += part.paragraphs(study, found) + _save_figures(part.figures(found, LIGHT), out, caption)
+    title = "Reproduction of the papers" + " (quick version)" * bool(plan.reduced)
     sections = [
         f"# {title}",
-        *_introduction(plan, outcomes, [*first, *second]),
-        *_what_where_part(outcomes, first),
-        *pictures[0],
-        *_plasticity_part(outcomes, second, plan),
-        *pictures[1],
+        *_introduction(plan, found, claims),
+        *parts,
         "## The runs",
         "`results.csv` has each run's digest and last statistics, and `runs/` the first replication's snapshots.",
         tables.commands(plan),
@@ -63,11 +58,11 @@ def write_report(reproduction: Reproduction) -> list[Claim]:
     text = "\n\n".join(sections) + "\n"
     _write(out / "report.md", text)
     _write(out / "report.html", _HTML.format(title=title, body=MarkdownIt().enable("table").render(text)))
-    _write(out / "claims.json", json.dumps([_entry(claim, plan) for claim in first + second], indent=1) + "\n")
-    _write(out / "results.csv", _results(outcomes))
+    _write(out / "claims.json", json.dumps([_entry(claim, plan) for claim in claims], indent=1) + "\n")
+    write_table(out / "results.csv", *_results(found))
     for name, snapshot in reproduction.snapshots():
         _write(out / "runs" / f"{name}.evo", snapshot)
-    return first + second
+    return claims
 
 
 def tally(claims: Sequence[Claim]) -> str:
@@ -83,8 +78,8 @@ def _provenance(plan: Plan, replications: int) -> str:
     return f"{'Quick version. ' * bool(plan.reduced)}{replications} replications · {_command(plan)} · evogui {VERSION}"
 
 
-def _introduction(plan: Plan, outcomes: Replications, claims: Sequence[Claim]) -> list[str]:
-    counts = {"What/Where": len(outcomes[what_where.WEIGHTS]), "plasticity": len(outcomes[plasticity.SINGLE])}
+def _introduction(plan: Plan, found: Replications, claims: Sequence[Claim]) -> list[str]:
+    counts = {study.experiment.title: len(found[study.conditions[0].name]) for study in plan.studies}
     warnings = [f"**This is the quick version:** {plan.reduced}. Do not cite its verdicts."] * bool(plan.reduced)
     warnings += [
         f"**Unfinished:** {name} has {count} of the {plan.replications} replications planned."
@@ -103,42 +98,13 @@ def _introduction(plan: Plan, outcomes: Replications, claims: Sequence[Claim]) -
     ]
 
 
-def _what_where_part(outcomes: Replications, claims: Sequence[Claim]) -> list[str]:
-    return [
-        "## What and Where",
-        EXPERIMENTS["what-where"].citation,
-        tables.verdicts(claims),
-        "### Table 1: architecture and weights evolve",
-        tables.table_1(outcomes),
-        "### Table 2: the architecture evolves, and the weights are learned",
-        tables.table_2(outcomes),
-        "### Mutation rates, and fixed architectures",
-        tables.variations(outcomes),
-        "### Figures",
-    ]
-
-
-def _plasticity_part(outcomes: Replications, claims: Sequence[Claim], plan: Plan) -> list[str]:
-    return [
-        "## Age-dependent plasticity",
-        EXPERIMENTS["plasticity"].citation,
-        f"Every evolved network lives again on {plan.circles} fresh circles. Errors are counted a year, out of 1,200 "
-        f"patterns, and a large error is more than {plasticity.LARGE_ERROR}. Rates are constant unless s(t) is named.",
-        tables.verdicts(claims),
-        "### The evolved populations",
-        tables.schemes(outcomes),
-        "### Figures",
-        "Lines are means over the replications, and bands one standard deviation.",
-    ]
-
-
-def _save_figures(pages: Mapping[str, Sheet], out: Path, caption: str) -> list[str]:
+def _save_figures(sheets: Mapping[str, Sheet], out: Path, caption: str) -> list[str]:
     """Returns the Markdown that shows them."""
     (out / "figures").mkdir(exist_ok=True)
-    for name, page in pages.items():
+    for name, sheet in sheets.items():
         for ending in ("png", "pdf"):
-            save_figure(replace(page, caption=caption), out / "figures" / f"{name}.{ending}", dpi=130)
-    return [f"![{page.title}](figures/{name}.png)" for name, page in pages.items()]
+            save_figure(replace(sheet, caption=caption), out / "figures" / f"{name}.{ending}", dpi=130)
+    return [f"![{sheet.title}](figures/{name}.png)" for name, sheet in sheets.items()]
 
 
 def _entry(claim: Claim, plan: Plan) -> dict[str, object]:
@@ -146,17 +112,14 @@ def _entry(claim: Claim, plan: Plan) -> dict[str, object]:
     return judged | asdict(claim) | {"quick": bool(plan.reduced)}
 
 
-def _results(outcomes: Replications) -> str:
-    rows = [
+def _results(found: Replications) -> tuple[list[str], list[list[object]]]:
+    rows: list[dict[str, object]] = [
         {"condition": name, "seed": run.seed, "step": run.arrays["steps"][-1], "digest": run.digest, **run.stats}
-        for name, runs in outcomes.items()
+        for name, runs in found.items()
         for run in runs
     ]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(column for row in rows for column in row)), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+    header = list(dict.fromkeys(column for row in rows for column in row))
+    return header, [[row.get(column, "") for column in header] for row in rows]
 
 
 def _write(path: Path, content: str | bytes) -> None:

@@ -11,7 +11,7 @@ from time import monotonic
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from evocore.base.errors import InputError
-from evocore.model.presets import preset
+from evocore.model.catalogue import preset_of
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import read_summary
 from evogui.services.document import Document
@@ -109,7 +109,7 @@ class Autosave(QObject):
                 self._offered.append(slot)
                 with suppress(InputError):  # It may be another version's to read.
                     summary = read_summary(path)
-                    name = summary.title or preset(summary.preset).title
+                    name = summary.title or preset_of(summary).title
                     found.append((slot, f"{name}, seed {summary.seed}, step {summary.step}"))
         return found
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QStandardPaths, Signal
 from PySide6.QtWidgets import QWidget
 
 from evocore.kernels.compile_watch import compiling
+from evocore.model.presets import Preset
 from evocore.runs.sources import open_source
 from evogui.services.jobs import Jobs
 from evogui.services.preferences import read_preferences, remember_recent
@@ -46,7 +47,7 @@ class Document(QObject):
         else:
             self._session.when_settled(ask)
 
-    def start(self, preset: str, seed: int, settings: Mapping[str, object] | None = None) -> None:
+    def start(self, preset: str | Preset, seed: int, settings: Mapping[str, object] | None = None) -> None:
         """A new run, which plays if this one was playing."""
         playing = self._session.playing
 

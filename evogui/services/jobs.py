@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -11,11 +12,10 @@ from shiboken6 import isValid
 
 from evocore.base.errors import Cancelled
 from evocore.kernels.crew import Crew
+from evocore.model.experiment import Progress
 from evogui.widgets.notices import Notice, Notices
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]
-"""Takes the amount done and the total. Raises `Cancelled` once the job is cancelled."""
 
 POLL_MS = 30
 QUIET_SECONDS = 0.3
@@ -103,6 +103,10 @@ class Jobs(QObject):
     ) -> Job:
         """Like `start`, for short file work. Such jobs run in order and always finish, even on closing."""
         return self._submit(self._files, Job(), label, work, done, failed)
+
+    def export(self, path: Path, write: Callable[[Crew, Progress], object]) -> Job:
+        """`start`, for work that writes `path`."""
+        return self.start(f"Exporting {path.name}…", write, lambda _: self._notices.say(f"Exported {path.name}."))
 
     def _submit(
         self,

@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from evocore.kernels.crew import Crew
-from evogui.services.jobs import Job, Jobs, Progress
+from evocore.model.experiment import Progress
+from evogui.services.jobs import Job, Jobs
 
 T = TypeVar("T")
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from evocore.kernels.crew import Crew
+from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
-from evocore.model.presets import preset as find_preset
+from evocore.model.presets import Preset
 from evocore.model.settings import Settings
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
@@ -77,7 +78,11 @@ class Session(QObject):
         self.status_changed.emit()
 
     def start(
-        self, preset: str, seed: int = 1, settings: Mapping[str, object] | Settings | None = None, then: Then = None
+        self,
+        preset: str | Preset,
+        seed: int = 1,
+        settings: Mapping[str, object] | Settings | None = None,
+        then: Then = None,
     ) -> None:
         """Like `open`, it replaces the run without asking. `Document.replace` asks."""
         self.replace(lambda crew: Run.start(preset, seed, settings, crew), "Preparing the first population…", then)
@@ -223,7 +228,7 @@ class Session(QObject):
             self._saved = (status.serial, 0)
             self.run_replaced.emit()
             if before is None or before.frame.preset != status.frame.preset:
-                self.set_speed(find_preset(status.frame.preset).pace)
+                self.set_speed(preset_of(status.frame).pace)
         if before is None or _looks(before) != _looks(status):
             self.frame_changed.emit(status.frame)
 

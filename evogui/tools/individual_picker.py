@@ -5,10 +5,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from evocore.model.frame import Frame
+from evogui.services.host import Host
 from evogui.views.captions import position
 from evogui.widgets.basic import Label, Readout, row, tip
 from evogui.widgets.slider import Slider
-from evogui.window.main_window import MainWindow
 
 
 class IndividualPicker(QWidget):
@@ -16,9 +16,9 @@ class IndividualPicker(QWidget):
 
     changed = Signal()
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self._session, self._views = window.session, window.views
+        self._session, self._views = host.session, host.views
         self.frame = self.on_show
         self.index = -1
         self._experiment = self.frame.experiment.name
@@ -45,8 +45,7 @@ class IndividualPicker(QWidget):
     @property
     def on_show(self) -> Frame:
         """The frame to which the views' selection belongs."""
-        assert self._views.frame is not None
-        return self._views.frame
+        return self._views.selection[0]
 
     @property
     def description(self) -> str:
@@ -74,12 +73,12 @@ class IndividualPicker(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """Coming back after the run or the selection has moved on is a wish to see the new one."""
-        if not event.spontaneous() and self._seen != (self.on_show, self._views.selected):
+        if not event.spontaneous() and self._seen != self._views.selection:
             self.follow.setChecked(True)
         self._keep_up()
 
     def _keep_up(self) -> None:
         frame = self.on_show
         if self.isVisible() and self.follow.isChecked() and frame.experiment.name == self._experiment:
-            self._seen = (frame, self._views.selected)
+            self._seen = self._views.selection
             self.take(*self._seen)

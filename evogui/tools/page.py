@@ -1,4 +1,4 @@
-"""What the inspectors have in common: cards in one size of type, the theme, and export."""
+"""What pages of plots have in common: cards in one size of type, the theme, and export."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,13 +7,14 @@ from typing import TypeVar
 from PySide6.QtGui import QFontInfo, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
 
+from evocore.model.frame import Frame
 from evogui.plots.data import Plot
+from evogui.plots.sheet import Sheet
+from evogui.services.host import Host, ToolWidget
 from evogui.theme import Theme, theme
 from evogui.widgets import dialogs
 from evogui.widgets.basic import Button, column, row
 from evogui.widgets.plot import PlotWidget
-from evogui.window.exporting import KINDS, export_as_job
-from evogui.window.main_window import MainWindow
 
 CardT = TypeVar("CardT", bound=PlotWidget)
 Rows = Sequence[Sequence[tuple[Plot, float]]]
@@ -26,16 +27,15 @@ _SMALLEST_TYPE = 10
 _FIGURE_SIZE = (900, 506)
 
 
-class PlotPage(QWidget):
+class PlotPage(ToolWidget):
     name = ""
     """For the names of exported files."""
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__()
-        self.host = window
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.cards: list[PlotWidget] = []
         self.export_button = Button("Export…", self.export, help="Save this page as a figure (Ctrl+E).")
-        window.appearance.changed.connect(self.restyle)
+        host.appearance.changed.connect(self.restyle)
 
     def card(self, widget: CardT) -> CardT:
         """Take a plot into the page's care. Its layout alone decides its size."""
@@ -46,6 +46,12 @@ class PlotPage(QWidget):
     @property
     def theme(self) -> Theme:
         return self.host.appearance.theme
+
+    @property
+    def frame(self) -> Frame:
+        """The present branch's. No page is built before there is a run."""
+        assert self.host.session.frame is not None
+        return self.host.session.frame
 
     def plots(self, look: Theme) -> Mapping[PlotWidget, Plot]:
         """What each card shows now."""
@@ -79,15 +85,15 @@ class PlotPage(QWidget):
 
     def export(self) -> None:
         suggestion = self.host.document.suggestion(f"-{self.name}.png")
-        dialogs.ask_file_to_save(self, "Export", suggestion, KINDS[".png"], self.export_to)
+        dialogs.ask_file_to_save(self, "Export", suggestion, dialogs.FIGURE_FILTER, self.export_to)
 
     def export_to(self, path: Path) -> None:
         """Write the page as it stands, in the background."""
         look = theme(self.theme.dark)
         rows, caption = self.figure_rows(look), self.caption()
 
-        def write() -> None:
-            from evogui.plots.figure import Sheet, save_figure  # matplotlib is slow to import.
+        def write(*_: object) -> None:
+            from evogui.plots.figure import save_figure  # matplotlib is slow to import.
 
             plots, widths = (
                 [[plot for plot, _ in each] for each in rows],
@@ -95,7 +101,7 @@ class PlotPage(QWidget):
             )
             save_figure(Sheet(plots, look, caption=caption, size=_FIGURE_SIZE, widths=widths), path)
 
-        export_as_job(self.host, self.host.jobs.on_disk, path, write)
+        self.host.jobs.export(path, write)
 
 
 def beside(*parts: tuple[QWidget | QLayout, int]) -> QBoxLayout:

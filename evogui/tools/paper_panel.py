@@ -1,33 +1,24 @@
 """The side panel that sets the run on show beside what its paper reports."""
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from evocore.model.catalogue import descriptor
 from evocore.model.frame import Frame
 from evocore.model.paper import Published
-from evocore.plasticity import published as plasticity
-from evocore.what_where import published as what_where
 from evogui.plots.scales import number
+from evogui.services.host import Host, ToolWidget
 from evogui.views.captions import position, value_text
 from evogui.widgets.basic import Label, Readout, column, empty, scrolling
 
-if TYPE_CHECKING:
-    from evogui.window.main_window import MainWindow
 
-_PAPERS: Mapping[str, tuple[Callable[[Any], Published], Mapping[str, str]]] = {
-    "what-where": (what_where.published, what_where.MEASURES),
-    "plasticity": (plasticity.published, plasticity.MEASURES),
-}
-
-
-class PaperPanel(QWidget):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__()
-        self._session = window.session
+class PaperPanel(ToolWidget):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._session = host.session
         self._described: object = None
         self.ours: dict[str, Readout] = {}
         self.theirs: dict[str, Label] = {}
@@ -39,20 +30,19 @@ class PaperPanel(QWidget):
         self._table.setHorizontalSpacing(10)
         parts = self.source, self.finding, self._table, self.progress, self.departures, None, self._citation
         self.setLayout(column(scrolling(column(*parts, margin=6, spacing=10))))
-        window.session.frame_changed.connect(self._follow)
+        host.session.frame_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
     def _follow(self) -> None:
         frame = self._session.frame
-        if not (self.isVisible() and frame and frame.experiment.name in _PAPERS):
+        if not (self.isVisible() and frame and (source := descriptor(frame.experiment.name).paper)):
             return
-        find, names = _PAPERS[frame.experiment.name]
-        paper, stats = find(frame.settings), frame.stats
+        paper, stats = source.published(frame.settings), frame.stats
         if (described := (frame.settings, bool(frame.changes))) != self._described:
             self._described = described
-            self._describe(frame, paper, names)
+            self._describe(frame, paper, source.measures)
         for statistic, readout in self.ours.items():
             readout.show_text(number(stats[statistic]))
         length = f" of the paper's {paper.steps:,}" if paper.steps else ""

@@ -5,11 +5,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from evocore.base.errors import InputError
 from evocore.base.typed_numbers import parse_whole
+from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
-from evocore.model.presets import preset
+from evocore.model.presets import Preset
 from evocore.model.settings import SettingInfo, Settings, Value
 from evocore.studies.sweep import Sweep
-from evogui.widgets.basic import Choice, Label, column, em, row, shown, tip
+from evogui.views.captions import value_text
+from evogui.widgets.basic import Choice, Label, column, em, row, tip
 
 VARIED_AT_ONCE = 2
 USUAL_SEEDS = 5
@@ -43,7 +45,7 @@ class VariedSetting:
         values: list[Value] = []
         if self._settings and self.name:
             values = _suggestions(getattr(self._settings, self.name), self._settings.describe()[self.name])
-        self.values.setText("; ".join(map(shown, values)))
+        self.values.setText("; ".join(map(value_text, values)))
         self.values.setEnabled(bool(values))
 
 
@@ -52,7 +54,7 @@ class SweepForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._origin: tuple[str, Settings] | None = None
+        self._origin: tuple[Preset, Settings] | None = None
         self.varied = [VariedSetting(number) for number in range(1, VARIED_AT_ONCE + 1)]
         self.seeds, self.steps = QLineEdit(str(USUAL_SEEDS)), QLineEdit()
         counts = (
@@ -76,24 +78,24 @@ class SweepForm(QWidget):
 
     def begin_from(self, frame: Frame) -> None:
         """What has been entered stays for as long as the run began with the same settings."""
-        origin = frame.preset, frame.first_settings or frame.settings
+        origin = preset_of(frame), frame.first_settings
         if origin != self._origin:
             self._origin = origin
             for place, varied in enumerate(self.varied):
                 varied.offer(origin[1], optional=place > 0)
-            self.steps.setText(str(preset(frame.preset).steps))
+            self.steps.setText(str(preset_of(frame).steps))
 
     def sweep(self) -> Sweep:
         """Raises `InputError`."""
         assert self._origin is not None
-        name, settings = self._origin
+        preset, settings = self._origin
         chosen = [varied for varied in self.varied if varied.name]
         vary = {varied.name: varied.values.text() for varied in chosen}
         if len(vary) < len(chosen):
             raise InputError("The same setting is chosen twice.")
-        own = settings.effective_differences(preset(name).settings)
+        own = settings.effective_differences(preset.settings)
         fixed = {key: value for key, value in own.items() if key not in vary}
-        return Sweep(name, vary, seeds=_count(self.seeds), steps=_count(self.steps), settings=fixed)
+        return Sweep(preset, vary, seeds=_count(self.seeds), steps=_count(self.steps), settings=fixed)
 
 
 def _count(field: QLineEdit) -> int:

@@ -16,6 +16,7 @@ from evocore.studies.sweep import Sweep
 from evocore.studies.sweep_results import SweepResults
 from evogui.plots.data import Plot, Pointer
 from evogui.report.sweep_plots import RUN, caption, curves_plot, runs_plot
+from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
 from evogui.services.preferences import data_folder
 from evogui.theme import Theme
@@ -25,8 +26,6 @@ from evogui.widgets import dialogs
 from evogui.widgets.basic import Button, Choice, Label, Readout, row, tip
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
-from evogui.window.exporting import KINDS, export_as_job
-from evogui.window.main_window import MainWindow
 
 _SHARES = (10, 13)
 
@@ -34,11 +33,11 @@ _SHARES = (10, 13)
 class SweepPage(PlotPage):
     name = "sweep"
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.results: SweepResults | None = None
         self._progress: BatchProgress | None = None
-        self._job: LiveJob[tuple[BatchProgress, SweepResults]] = LiveJob(self, window.jobs)
+        self._job: LiveJob[tuple[BatchProgress, SweepResults]] = LiveJob(self, host.jobs)
         self._drawn = 0
         self.form = SweepForm()
         self.run_button = Button("Run", self._toggle, "primary", "play", "Finished runs are kept, so a sweep resumes.")
@@ -61,7 +60,7 @@ class SweepPage(PlotPage):
         self.form.submitted.connect(self.start)
         self.statistic.currentIndexChanged.connect(self.redraw)
         self.runs.clicked.connect(self._open)
-        window.session.run_replaced.connect(self._follow)
+        host.session.run_replaced.connect(self._follow)
 
     @property
     def busy(self) -> bool:
@@ -147,8 +146,8 @@ class SweepPage(PlotPage):
 
     def _follow(self) -> None:
         """A run that was opened from the sweep leaves the form as it is."""
-        frame = self.host.session.frame
-        if frame and not (self.results and frame.first_settings in self.results.sweep.conditions):
+        frame = self.frame
+        if not (self.results and frame.first_settings in self.results.sweep.conditions):
             self.form.begin_from(frame)
 
     def _open(self, pointer: Pointer) -> None:
@@ -165,15 +164,16 @@ class SweepPage(PlotPage):
         self.host.document.replace(lambda: session.replace(make, "Opening the run…", watch), "opening this run")
 
     def _ask_for_table(self) -> None:
-        def write(path: Path) -> None:
-            assert results is not None
-            export_as_job(self.host, self.host.jobs.on_disk, path, partial(results.write_runs, path))
+        results, suggestion = self.results, self.host.document.suggestion("-sweep.csv")
+        assert results is not None
 
-        results = self.results
-        dialogs.ask_file_to_save(self, "Export", self.host.document.suggestion("-sweep.csv"), KINDS[".csv"], write)
+        def write(path: Path) -> None:
+            self.host.jobs.export(path, lambda *_: results.write_runs(path))
+
+        dialogs.ask_file_to_save(self, "Export", suggestion, dialogs.TABLE_FILTER, write)
 
 
 def _folder(sweep: Sweep) -> Path:
     """Named after the plan, so that asking for the same sweep again resumes it."""
-    identity = repr((sweep.plan, ARITHMETIC_VERSION)).encode()
+    identity = repr((sweep.description, ARITHMETIC_VERSION)).encode()
     return data_folder() / "sweeps" / f"{sweep.preset}-{hashlib.sha256(identity).hexdigest()[:12]}"

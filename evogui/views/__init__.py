@@ -1,4 +1,1 @@
-"""The views of a run. Each is a pure function from a `scene.Scene` to a plot; `registry` lists them by experiment.
-
-Only `card` and `grid` import Qt.
-"""
+"""What experiments' views share. A view is a pure function from a `Scene` to a plot. No Qt."""

@@ -1,27 +1,23 @@
 """Runs in words: what sets compared ones apart, and where a figure came from."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from evocore.base.errors import InputError
 from evocore.base.version import VERSION
+from evocore.model.catalogue import preset_of
+from evocore.model.frame import Frame
 from evogui.plots.data import Key
-from evogui.plots.scales import number
 from evogui.theme import Theme
 from evogui.views.scene import LETTERS
-
-if TYPE_CHECKING:
-    from evocore.model.frame import Frame
 
 _CHANGES_LISTED = 6
 
 
 def value_text(value: object) -> str:
+    """A setting's value, written so that it can be typed back."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    return number(value, 6) if isinstance(value, float) else str(value)
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def position(frame: Frame) -> str:
@@ -76,9 +72,7 @@ def caption(frames: Frame | Sequence[Frame]) -> str:
 
 
 def _origin(frame: Frame) -> str:
-    from evocore.model.presets import preset  # It brings in numba, which the window must not wait for.
-
-    own = (frame.first_settings or frame.settings).differences(preset(frame.preset).settings)
+    own = frame.first_settings.differences(preset_of(frame).settings)
     past = [change for change in frame.changes if change.step < frame.step]
     parts = [
         f"{frame.preset}, seed {frame.seed}, {position(frame)}",

@@ -50,7 +50,7 @@ class Histogram:
 
 
 def diverged_note(scene: Scene) -> str:
-    counts = [int(frame.state["diverged"].sum()) for frame in scene.frames]
+    counts = [int(frame.diverged.sum()) for frame in scene.frames]
     return f"{' / '.join(f'{count:,}' for count in counts)} diverged" if any(counts) else ""
 
 

@@ -69,7 +69,8 @@ def trail_steps(step: int) -> list[int]:
 
 
 def _evolves(frame: Frame) -> bool:
-    return "genes" in frame.state and bool(frame.settings.model_dump()["age_dependent"])
+    """A run without s(t) holds both of its genes at exactly 1."""
+    return (frame.stats["beta"], frame.stats["tau"]) != (1, 1)
 
 
 def _curves(frame: Frame, individuals: Sequence[int] | Array, genes: Sequence[int], ages: Array) -> Array:

@@ -1,23 +1,23 @@
 """What a view is, and all that it may look at."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from evocore.base.errors import InputError
+from evocore.base.limits import MAX_COMPARED
+from evocore.model.frame import Frame, ShownT
+from evocore.model.settings import Settings
 from evogui.plots.data import Array, Chart, Plot, Pointer
 from evogui.theme import Theme
 
-if TYPE_CHECKING:  # It brings in numba, which the window must not wait for.
-    from evocore.model.frame import Frame
+DrawnT = TypeVar("DrawnT", bound=Settings, default=Any)
 
-MAX_COMPARED = 4
 LETTERS = "ABCD"
 """What compared runs are called."""
 INDIVIDUAL = "individual"
@@ -27,8 +27,8 @@ UNIT = "unit"
 
 
 @dataclass(frozen=True)
-class Scene:
-    frames: Sequence[Frame]
+class Scene(Generic[ShownT]):
+    frames: Sequence[Frame[ShownT]]
     """One run, or those that are compared."""
     theme: Theme
     chosen: int | None = None
@@ -44,7 +44,7 @@ class Scene:
             raise InputError("Runs of different experiments cannot be compared.")
 
     @property
-    def frame(self) -> Frame:
+    def frame(self) -> Frame[ShownT]:
         return self.frames[0]
 
     @property
@@ -87,14 +87,14 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class View:
+class View(Generic[DrawnT]):
     key: str
     """Its name in lessons and on the command line."""
     name: str
-    draw: Callable[[Scene], Plot]
+    draw: Callable[[Scene[DrawnT]], Plot]
     priority: int = 1
     """The highest are on screen at first. One of 0 appears only when asked for."""
-    applies: Callable[[Any], bool] = lambda settings: True
+    applies: Callable[[DrawnT], bool] = lambda settings: True
     side_by_side: bool = False
     """It shows compared runs next to each other, and so wants the whole width."""
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evocore.model.frame import Change, Frame
+from evocore.model.paper import Paper
 from evocore.model.settings import Settings
 from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks, Rule, Shape, Targets
 from evogui.plots.scales import decades, round_up
@@ -38,15 +39,15 @@ def series_keys(series: Sequence[Series]) -> list[Key]:
     return [Key(each.label, each.colour, each.shape) for each in series]
 
 
-def published_marks(scene: Scene, marks: Callable[[Any], Mapping[str, float]]) -> Mapping[str, float]:
+def published_marks(scene: Scene, paper: Paper[Any]) -> Mapping[str, float]:
     """The paper's values for the settings that the runs began with, if they agree. Later changes show against them."""
-    first, *others = (_marks_for(marks, frame.first_settings or frame.settings) for frame in scene.frames)
+    first, *others = (_marks_for(paper, frame.first_settings) for frame in scene.frames)
     return first if all(other == first for other in others) else {}
 
 
 @lru_cache(maxsize=8)
-def _marks_for(marks: Callable[[Any], Mapping[str, float]], settings: Settings) -> Mapping[str, float]:
-    return marks(settings)
+def _marks_for(paper: Paper[Any], settings: Settings) -> Mapping[str, float]:
+    return paper.marks(settings)
 
 
 def time_axis(scene: Scene) -> Axis:

@@ -11,19 +11,22 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from evocore.base.errors import InputError
 from evocore.base.limits import whole_number
 from evocore.base.version import VERSION
+from evocore.model.catalogue import preset_of
 from evocore.model.experiment import Array
+from evocore.what_where.inspection import Network
 from evocore.what_where.race import MAX_SEEDS, Standings, design_settings, learning_settings, race, race_rules
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.task import HIDDEN, design
 from evogui.plots.data import Plot, Pointer
+from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
+from evogui.views.captions import value_text
 from evogui.what_where.bench_plots import LETTERS, curves_plot, design_keys, design_name, design_plot, standings_plot
-from evogui.widgets.basic import Button, Choice, Label, NumberField, Readout, column, em, icon_button, row, shown, tip
+from evogui.widgets.basic import Button, Choice, Label, NumberField, Readout, column, em, icon_button, row, tip
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
-from evogui.window.main_window import MainWindow
 
 RACE_SECONDS = 4.0
 """The usual race is computed in a blink, so it is shown at a pace that people can follow."""
@@ -49,8 +52,8 @@ class DesignRow(QWidget):
 class BenchPage(PlotPage):
     name = "race"
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.designs: list[Array] = [design(0, 0), design(14, 4)]
         self.seeds = 8
         self.standings: Standings | None = None
@@ -58,11 +61,11 @@ class BenchPage(PlotPage):
         self._chosen: dict[str, object] = {}
         self._entry: tuple[int, dict[str, object]] | None = None
         self._began = 0.0
-        self._job: LiveJob[Standings] = LiveJob(self, window.jobs)
+        self._job: LiveJob[Standings] = LiveJob(self, host.jobs)
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._reveal)
         self._build()
-        window.session.run_replaced.connect(self._forget_race)
+        host.session.run_replaced.connect(self._forget_race)
 
     def _build(self) -> None:
         described = race_rules({}).describe()
@@ -129,8 +132,7 @@ class BenchPage(PlotPage):
             self._forget_race()
 
     def add_design(self) -> None:
-        assert self.host.views.frame is not None
-        genes = self.host.views.frame.state["architecture"][self.host.views.selected]
+        genes = Network.of(*self.host.views.selection).architecture
         self.designs.append(design(*np.bincount(genes, minlength=2)[:2].tolist()))
         self._forget_race()
         self.restyle()
@@ -142,14 +144,13 @@ class BenchPage(PlotPage):
 
     def evolve(self, number: int) -> None:
         """A new run with this one's seed and settings, whose architecture starts from the design and may change."""
-        frame, session = self.host.session.frame, self.host.session
-        assert frame is not None
-        fixed = frame.settings.model_dump()["architecture"] == "fixed"
+        frame, session = self.frame.narrowed(WhatWhereSettings), self.host.session
+        fixed = frame.settings.architecture == "fixed"
         free = {"architecture_mutation_rate": WhatWhereSettings().architecture_mutation_rate} if fixed else {}
         founded = frame.settings.changed(design_settings(self.designs[number]) | free)
 
         def begin() -> None:
-            session.start(frame.preset, frame.seed, founded, self.host.show_views)
+            session.start(preset_of(frame), frame.seed, founded, self.host.show_views)
             session.play()
 
         self.host.document.replace(begin, "starting another")
@@ -169,7 +170,7 @@ class BenchPage(PlotPage):
     def caption(self) -> str:
         seed, settings = self._entry or self._next_entry()
         rules = race_rules(settings).model_dump()
-        learning = "; ".join(f"{name} = {shown(rules[name])}" for name in learning_settings(race_rules(settings)))
+        learning = "; ".join(f"{name} = {value_text(rules[name])}" for name in learning_settings(race_rules(settings)))
         return f"evogui {VERSION}. A race over {self.seeds} seeds from seed {seed}; {learning}."
 
     def redraw(self) -> None:
@@ -197,11 +198,11 @@ class BenchPage(PlotPage):
 
     def _next_entry(self) -> tuple[int, dict[str, object]]:
         """The run's seed, and its way of learning with what has been chosen here."""
-        frame = self.host.session.frame
-        assert frame is not None
         pointless = race_rules(self._chosen).unavailable()
-        inherited = {name: value for name, value in learning_settings(frame.settings).items() if name not in pointless}
-        return frame.seed, inherited | self._chosen
+        inherited = {
+            name: value for name, value in learning_settings(self.frame.settings).items() if name not in pointless
+        }
+        return self.frame.seed, inherited | self._chosen
 
     def _toggle(self) -> None:
         (self.stop if self.busy else self.race)()

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from evocore.model.frame import Frame
+from evocore.what_where.settings import WhatWhereSettings
 from evogui.plots.data import Array, Axis, Bars, Chart, Key, Layer, Marks, Plot, Rule, Targets, Text
 from evogui.plots.scales import number, round_up
 from evogui.views.buckets import recent_high
@@ -71,10 +72,10 @@ def rewiring_view(scene: Scene) -> Plot:
     )
 
 
-def linkage_view(scene: Scene) -> Plot:
+def linkage_view(scene: Scene[WhatWhereSettings]) -> Plot:
     """A mutation that helps one task is inherited together with one that harms the other."""
     # Rewiring makes far larger changes than the weights' mutations do.
-    rewiring = any(frame.settings.model_dump()["architecture_mutation_rate"] for frame in scene.frames)
+    rewiring = any(frame.settings.architecture_mutation_rate for frame in scene.frames)
     reach = round_up(
         max((0.3 if rewiring else 0.06) * max(recent_high(frame, "error_total") for frame in scene.frames), 0.5),
         (1, 2, 5, 10),

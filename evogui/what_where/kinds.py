@@ -8,7 +8,13 @@ SHAPES: tuple[Shape, ...] = ("square", "circle", "diamond")
 
 
 def colours(theme: Theme) -> tuple[str, ...]:
-    return theme.what, theme.where, theme.both
+    """Okabe and Ito's. On dark they are a shade lighter, and still three different greys."""
+    return ("#f7b52a", "#1a82d0", "#10b283") if theme.dark else ("#e69f00", "#0072b2", "#009e73")
+
+
+def statistic_colours(theme: Theme) -> dict[str, str]:
+    named = list(zip(NAMES, colours(theme), strict=True))
+    return {f"{measure}_{name.lower()}": colour for measure in ("error", "units") for name, colour in named}
 
 
 def legend(theme: Theme) -> list[Key]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evocore.what_where.task import HIDDEN
+from evocore.what_where.task import HIDDEN, WHAT, WHERE
 from evogui.plots.data import Array, Axis, Bars, Chart, Image, Layer, Line, Marks, Plot, Targets
 from evogui.plots.scales import number, round_up
 from evogui.theme import channels
@@ -91,8 +91,8 @@ def _errors(scene: Scene, genes: Chart) -> Chart:
     what, where = state["errors"][shown].T
     lost, limit = state["diverged"][shown], error_limit(scene)
     layers: list[Layer] = [
-        Bars(0, what, edges[:-1], edges[1:], theme.faded(theme.what, 0.7)),
-        Bars(what, what + where, edges[:-1], edges[1:], theme.faded(theme.where, 0.85)),
+        Bars(0, what, edges[:-1], edges[1:], theme.faded(kinds.colours(theme)[WHAT], 0.7)),
+        Bars(what, what + where, edges[:-1], edges[1:], theme.faded(kinds.colours(theme)[WHERE], 0.85)),
         Bars(0, limit, edges[:-1][lost], edges[1:][lost], theme.danger),
         Line([0, limit], [scene.rank + 1] * 2, theme.text),
     ]

@@ -8,6 +8,7 @@ import numpy as np
 from evocore.what_where.inspection import Network
 from evocore.what_where.task import CHOICES, INPUTS, retinas
 from evogui.plots.data import Plot, Pointer
+from evogui.services.host import Host
 from evogui.theme import Theme
 from evogui.tools.individual_picker import IndividualPicker
 from evogui.tools.page import PlotPage, Rows, beside, stacked
@@ -18,7 +19,6 @@ from evogui.what_where.probe_plots import errors_plot, flow_plot, pattern_of, pa
 from evogui.widgets.basic import Button, Label, row
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
-from evogui.window.main_window import MainWindow
 
 _FIGURE_ROOM = (72, 22)
 
@@ -26,9 +26,9 @@ _FIGURE_ROOM = (72, 22)
 class ProbePage(PlotPage):
     name = "probe"
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.picker = IndividualPicker(window)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.picker = IndividualPicker(host)
         self.intact = self.network = Network.of(self.picker.frame, 0)
         self.pattern = 4
         """The last one chosen. The retina may have been drawn on since."""
@@ -48,7 +48,7 @@ class ProbePage(PlotPage):
         foot = row(Label("Lesion a module"), *self.module_buttons, self.heal_button, None, self.clear_button)
         middle = beside((self.flow, 3), (stacked((self.errors, 1), (self.patterns, 2)), 2))
         self.setLayout(stacked((beside((self.picker, 1), (self.export_button, 0)), 0), (middle, 1), (foot, 0)))
-        self.picker.changed.connect(self._take_subject)
+        self.picker.changed.connect(self._take_individual)
         self.flow.hovered.connect(self._hover)
         self.flow.dragged.connect(self._draw)
         for card in (self.flow, self.patterns):
@@ -98,7 +98,7 @@ class ProbePage(PlotPage):
             button.setEnabled(bool(units))
             button.setChecked(bool(units) and units <= self.network.lesions)
 
-    def _take_subject(self) -> None:
+    def _take_individual(self) -> None:
         drawn = pattern_of(self.retina, self.network.shape_set) != self.pattern
         self.intact = self.network = Network.of(self.picker.frame, self.picker.index)
         if drawn:

@@ -9,25 +9,25 @@ from evocore.what_where.claims import BY_MUTATION_RATE, DESIGNS, LEARNING, MODUL
 from evocore.what_where.published import TABLE_1, TABLE_1_MEANS, TABLE_2, TABLE_COLUMNS, TOTAL_BY_MUTATION_RATE
 from evocore.what_where.task import BOTH, CHOICES, HIDDEN, INPUTS, WHAT, WHERE
 from evogui.plots.data import Array, Axis, Chart, Crowd, Key, Layer, Line, Marks, Plot, Text
-from evogui.plots.figure import Sheet
 from evogui.plots.scales import round_up
-from evogui.report.replications import mean_in_band
+from evogui.plots.sheet import Sheet
 from evogui.theme import Theme
+from evogui.views.replications import mean_in_band
 from evogui.what_where import kinds
 
 _KINDS = ("what", "where", "both")
 
 
-def figures(outcomes: Replications, theme: Theme) -> dict[str, Sheet]:
+def figures(replications: Replications, theme: Theme) -> dict[str, Sheet]:
     """By file name."""
     return {
-        "what-where-figure-1": _architectures(outcomes, theme),
-        "what-where-evolution": _evolution(outcomes, theme),
-        "what-where-runs": _runs(outcomes, theme),
+        "what-where-figure-1": _architectures(replications, theme),
+        "what-where-evolution": _evolution(replications, theme),
+        "what-where-runs": _runs(replications, theme),
     }
 
 
-def _architectures(outcomes: Replications, theme: Theme) -> Sheet:
+def _architectures(replications: Replications, theme: Theme) -> Sheet:
     titles = {
         SHARED: "Hand-made, nonmodular",
         MODULAR: "Hand-made, modular",
@@ -37,14 +37,14 @@ def _architectures(outcomes: Replications, theme: Theme) -> Sheet:
     plots = [
         Plot(title, [[_diagram(first, theme)]], note=f"population's error {first.stats['error_total']:.1f}")
         for name, title in titles.items()
-        for first in outcomes[name][:1]
+        for first in replications[name][:1]
     ]
     title = "Figure 1. Architectures, with the first replication's fittest"
     return Sheet([plots[:2], plots[2:]], theme, title, kinds.legend(theme), size=(760, 480))
 
 
-def _diagram(outcome: Replication, theme: Theme) -> Chart:
-    genes = outcome.arrays["architecture"][outcome.arrays["cost"].argmin()]
+def _diagram(replication: Replication, theme: Theme) -> Chart:
+    genes = replication.arrays["architecture"][replication.arrays["cost"].argmin()]
     genes = np.concatenate([genes[genes == kind] for kind in (WHAT, BOTH, WHERE)])
     inputs, hidden, colours = np.linspace(0, 1, INPUTS), np.linspace(0.06, 0.94, HIDDEN), kinds.colours(theme)
     links: list[Layer] = [_links(inputs, hidden, 0, theme.muted, 0.12)]
@@ -65,18 +65,18 @@ def _links(lower: Array, upper: Array, level: int, colour: str, alpha: float) ->
     return Crowd(x, np.broadcast_to([level, level + 1], x.shape), colour, alpha)
 
 
-def _evolution(outcomes: Replications, theme: Theme) -> Sheet:
+def _evolution(replications: Replications, theme: Theme) -> Sheet:
     plots = []
     for title, condition, paper in (
         ("Weights evolve (Table 1)", WEIGHTS, TABLE_1_MEANS),
         ("Weights are learned (Table 2)", LEARNING, TABLE_2),
     ):
-        steps, charts = outcomes[condition][0].arrays["steps"], []
+        steps, charts = replications[condition][0].arrays["steps"], []
         for prefix, label, names in (("error", "Error", _KINDS[:2]), ("units", "Hidden units", _KINDS)):
             layers: list[Layer] = []
             top = float(HIDDEN) if prefix == "units" else 1.0
             for kind, name in enumerate(f"{prefix}_{name}" for name in names):
-                curves = np.array([outcome.column(name) for outcome in outcomes[condition]])
+                curves = np.array([replication.column(name) for replication in replications[condition]])
                 colour = kinds.colours(theme)[kind]
                 layers += mean_in_band(steps, curves, colour)
                 layers.append(Marks(steps[-1:], [paper[name]], colour, kinds.SHAPES[kind], 0.9, outline=theme.text))
@@ -88,7 +88,7 @@ def _evolution(outcomes: Replications, theme: Theme) -> Sheet:
     return Sheet([plots], theme, "Errors and hidden units over evolution", legend, size=(760, 480))
 
 
-def _runs(outcomes: Replications, theme: Theme) -> Sheet:
+def _runs(replications: Replications, theme: Theme) -> Sheet:
     def panel(title: str, x: str, y: str, labels: Sequence[str], ours: Sequence[Array], paper: Sequence[Array]) -> Plot:
         layers = [layer for place, values in enumerate(ours) for layer in _swarm(place - 0.17, values, theme.accent)]
         for place, values in enumerate(paper):
@@ -98,7 +98,7 @@ def _runs(outcomes: Replications, theme: Theme) -> Sheet:
         return Plot(title, [[Chart(across, Axis(y, 0, top), layers)]])
 
     units, errors = TABLE_COLUMNS[:3], TABLE_COLUMNS[3:]
-    ours, table = [outcomes.final(WEIGHTS, name) for name in units + errors], list(np.array(TABLE_1).T)
+    ours, table = [replications.final(WEIGHTS, name) for name in units + errors], list(np.array(TABLE_1).T)
     totals = [np.array([TOTAL_BY_MUTATION_RATE.get(rate, TABLE_1_MEANS["error_total"])]) for rate in BY_MUTATION_RATE]
     plots = [
         panel("Table 1: allocation", "", "Hidden units", ("Where", "What", "Both"), ours[:3], table[:3]),
@@ -108,7 +108,7 @@ def _runs(outcomes: Replications, theme: Theme) -> Sheet:
             "Rate",
             "Total error",
             [f"{100 * rate:g}%" for rate in BY_MUTATION_RATE],
-            [outcomes.final(name, "error_total") for name in BY_MUTATION_RATE.values()],
+            [replications.final(name, "error_total") for name in BY_MUTATION_RATE.values()],
             totals,
         ),
         panel(
@@ -116,7 +116,7 @@ def _runs(outcomes: Replications, theme: Theme) -> Sheet:
             "What / Where units",
             "Total error",
             [f"{what}/{where}" if what else "shared" for what, where in DESIGNS.values()],
-            [outcomes.final(name, "error_total") for name in DESIGNS],
+            [replications.final(name, "error_total") for name in DESIGNS],
             [],
         ),
     ]

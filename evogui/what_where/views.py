@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from evocore.what_where import breeding
 from evocore.what_where.inspection import Network
-from evocore.what_where.published import marks
-from evocore.what_where.task import HIDDEN
+from evocore.what_where.published import PAPER
+from evocore.what_where.settings import WhatWhereSettings
+from evocore.what_where.task import HIDDEN, WHAT, WHERE
 from evogui.plots.data import Axis, Chart, Key, Plot, Text
 from evogui.plots.scales import number
 from evogui.views.histogram import Histogram, count_label, diverged_note, histogram_chart
@@ -53,7 +54,11 @@ def network_view(scene: Scene) -> Plot:
 def histograms_view(scene: Scene) -> Plot:
     theme, limit = scene.theme, error_limit(scene)
     charts = []
-    for name, tasks, colour in (("What", [0], theme.what), ("Where", [1], theme.where), ("total", [0, 1], theme.muted)):
+    for name, tasks, colour in (
+        ("What", [0], kinds.colours(theme)[WHAT]),
+        ("Where", [1], kinds.colours(theme)[WHERE]),
+        ("total", [0, 1], theme.muted),
+    ):
         histograms = [
             Histogram(frame.state["errors"][:, tasks].sum(axis=1), frame.state["diverged"], limit, _BINS)
             for frame in scene.frames
@@ -73,7 +78,7 @@ def histograms_view(scene: Scene) -> Plot:
 
 
 def history_view(scene: Scene) -> Plot:
-    theme, paper = scene.theme, published_marks(scene, marks)
+    theme, paper = scene.theme, published_marks(scene, PAPER)
     errors, units = (
         [
             Series(f"{prefix}_{key.label.lower()}", key.label, key.colour, shape)
@@ -103,14 +108,14 @@ def history_view(scene: Scene) -> Plot:
     return Plot("Evolution", time_rows(charts, 2 if scene.room[0] > 2.3 * scene.room[1] else 1), legend, note)
 
 
-def learning_view(scene: Scene) -> Plot:
-    theme, settings = scene.theme, scene.frame.settings.model_dump()
+def learning_view(scene: Scene[WhatWhereSettings]) -> Plot:
+    theme, settings = scene.theme, scene.frame.settings
     genes = [
         Series("learning_rate", "learning rate", theme.series[2]),
         Series("initial_range", "initial range", theme.muted, "square"),
     ]
     y = log_axis(scene, "geometric mean", [each.column for each in genes])
-    curves = s_chart(scene, (breeding.BETA, breeding.TAU), max(settings["epochs"], 1), "age in epochs")
+    curves = s_chart(scene, (breeding.BETA, breeding.TAU), max(settings.epochs, 1), "age in epochs")
     if scene.comparing:
         charts = [replace(time_chart(scene, [each], replace(y, label=each.label), labelled=False)) for each in genes]
         return Plot("Learning genes", [[*charts, curves]])
@@ -120,7 +125,7 @@ def learning_view(scene: Scene) -> Plot:
     )
 
 
-VIEWS = (
+VIEWS: tuple[View[WhatWhereSettings], ...] = (
     View("network", "Network", network_view, 5, side_by_side=True),
     View("learning", "Learning genes", learning_view, 4, lambda settings: settings.learns and settings.evolve_learning),
     View("population", "Population", population_view, 1),

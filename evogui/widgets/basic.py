@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from evocore.base.errors import InputError
 from evocore.base.typed_numbers import parse_number, parse_whole
 from evocore.model.settings import Value
+from evogui.views.captions import value_text
 from evogui.widgets.icons import icon
 
 Item = QWidget | QLayout | None
@@ -34,12 +35,6 @@ def tip(text: str) -> str:
 def literal(text: str) -> str:
     """For a button or a menu, where & marks a key and a tab starts the shortcut."""
     return " ".join(text.split()).replace("&", "&&")
-
-
-def shown(value: Value) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def em(widget: QWidget) -> int:
@@ -150,6 +145,9 @@ class Readout(QWidget):
 class Button(QPushButton):
     """A click leaves the keyboard where it was, so Space goes on meaning Play."""
 
+    _caption = _symbol = ""
+    compact = False
+
     def __init__(
         self,
         caption: str,
@@ -159,7 +157,6 @@ class Button(QPushButton):
         help: str = "",
     ) -> None:
         super().__init__()
-        self.compact = False
         self.setProperty("role", role)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -190,7 +187,7 @@ class Button(QPushButton):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange) and hasattr(self, "_symbol"):
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange):
             self._draw()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -235,7 +232,7 @@ class NumberField(QLineEdit):
 
     def show_number(self, value: Value) -> None:
         """Leaves alone whatever is being typed."""
-        self._shown = shown(value)
+        self._shown = value_text(value)
         if not self.isModified() and self.text() != self._shown:
             self.setText(self._shown)
             self.setCursorPosition(0)

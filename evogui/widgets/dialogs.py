@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, Q
 from evocore.base.errors import InputError
 
 SNAPSHOT_FILTER = "evogui snapshots (*.evo)"
+FIGURE_FILTER = "PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"
+TABLE_FILTER = "CSV table (*.csv)"
 
 
 def present(dialog: QDialog) -> None:

@@ -1,12 +1,9 @@
 """The linked views of a run, or of compared runs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -14,16 +11,14 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QVBoxLayout, QWidget
 
 from evocore.base.errors import InputError
+from evocore.model.frame import Frame
 from evogui.plots.data import Pointer
 from evogui.theme import Theme, theme
 from evogui.views.captions import comparison_legend
-from evogui.views.registry import available_views, opening_views, view_named, wants_row
+from evogui.views.presentation import available_views, opening_views, view_named, wants_row
 from evogui.views.scene import INDIVIDUAL, UNIT, Scene, View
 from evogui.widgets.plot import LegendWidget
 from evogui.widgets.view_card import ViewCard
-
-if TYPE_CHECKING:
-    from evocore.model.frame import Frame
 
 _GAP = 8
 _Key = Qt.Key
@@ -69,6 +64,12 @@ class ViewGrid(QWidget):
     @property
     def selected(self) -> int:
         return self._scene.selected if self._scene else 0
+
+    @property
+    def selection(self) -> tuple[Frame, int]:
+        """The selected individual and its frame, once there is a run."""
+        assert self._scene is not None
+        return self._scene.frame, self._scene.selected
 
     @property
     def shown(self) -> list[str]:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QWidget
 
 from evocore.base.version import VERSION
-from evocore.model.catalogue import EXPERIMENTS
+from evocore.model.catalogue import descriptors
 from evogui.widgets.basic import Button, Label, column, em, row, scrolling
 from evogui.widgets.icons import resource
 
@@ -20,7 +20,7 @@ def about_box(parent: QWidget) -> QDialog:
     name = column(None, Label(f"evogui {VERSION}", "title"), Label("Watch neural networks evolve.", "muted"), None)
     sections = {
         "The experiments": [
-            *(experiment.citation for experiment in EXPERIMENTS.values()),
+            *(each.experiment.citation for each in descriptors().values()),
             "This is an independent implementation. The papers' authors had no part in it.",
         ],
         "Credits": [

@@ -6,9 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
+from evocore.base.limits import MAX_COMPARED
 from evocore.examples import examples
 from evocore.runs.snapshot.reading import read_summary
-from evogui.engine.open_runs import MAX_COMPARED, OpenRuns, Status
+from evogui.engine.open_runs import OpenRuns, Status
 from evogui.services.document import Document
 from evogui.services.session import Session
 from evogui.widgets import dialogs

@@ -7,7 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from evocore.base.errors import InputError
-from evocore.model.presets import Preset, preset
+from evocore.model.catalogue import preset_of
+from evocore.model.presets import Preset
 from evocore.model.settings import Settings, Value
 from evogui.services.session import Session
 from evogui.widgets.basic import Button, Label, column, empty, framed, row, scrolling, set_role
@@ -36,7 +37,7 @@ class Fold(QWidget):
 
 class Controls(QFrame):
     restart_requested = Signal()
-    attention_wanted = Signal()
+    attention_wanted = Signal(bool)
     rebuilt = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -70,20 +71,16 @@ class Controls(QFrame):
             setting_row.commit()
         return self._draft().effective_differences(self._preset.settings) if self._preset else {}
 
-    def highlight(self, names: Iterable[str]) -> None:
-        """Draw attention to these settings and no others, bringing them into view."""
-        self._highlighted = set(names)
+    def mark(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
+        """Draw attention to some settings, bringing them into view, and hide others."""
+        before, self._highlighted, self._hidden = self._highlighted, set(highlighted), set(hidden)
         self._refresh()
+        if before or self._highlighted:
+            self.attention_wanted.emit(bool(self._highlighted))
         for name in self._highlighted & self.rows.keys():
-            self.attention_wanted.emit()
             if name in self._fold_of:
                 self._fold_of[name].button.setChecked(True)
             self._area.ensureWidgetVisible(self.rows[name])
-
-    def hide_settings(self, names: Iterable[str]) -> None:
-        """Hide these settings and no others."""
-        self._hidden = set(names)
-        self._refresh()
 
     def _draft(self) -> Settings:
         assert self._running is not None
@@ -93,8 +90,8 @@ class Controls(QFrame):
         frame = self._session.frame
         assert frame is not None
         self._waiting, self._running = {}, frame.settings
-        if self._preset is None or self._preset.name != frame.preset:
-            self._build(preset(frame.preset))
+        if self._preset != preset_of(frame):
+            self._build(preset_of(frame))
         self._refresh()
 
     def _follow_run(self) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from evocore.base.files import AnyPath
 from evocore.base.limits import MAX_SEED, MAX_STEPS, whole_number
 from evocore.kernels.crew import Crew
-from evocore.model.presets import preset as find_preset
-from evocore.model.presets import presets
+from evocore.model.catalogue import preset as find_preset
+from evocore.model.catalogue import presets
 from evocore.runs.run import Run
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import DEFAULT_SEED, is_snapshot, read_recipe
@@ -43,6 +43,6 @@ def _restorer(path: Path) -> Callable[[Crew], Run]:
 
 def _starter(settings_file: AnyPath | None, preset: str | None, seed: int | None) -> Callable[[Crew], Run]:
     chosen = find_preset(next(iter(presets())) if preset is None else preset)
-    name, settings = (chosen.name, {}) if settings_file is None else read_recipe(settings_file)
+    chosen, settings = (chosen, {}) if settings_file is None else read_recipe(settings_file)
     checked_seed = whole_number("seed", DEFAULT_SEED if seed is None else seed, 0, MAX_SEED)
-    return lambda crew: Run.start(name, checked_seed, settings, crew)
+    return lambda crew: Run.start(chosen, checked_seed, settings, crew)

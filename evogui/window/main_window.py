@@ -1,17 +1,19 @@
-"""The window: it builds the parts and wires them together."""
+"""The window: it builds the parts, wires them together, and is their `Host`."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
-from evocore.model.presets import preset
+from evocore.base.plugins import FAILURES
+from evocore.model.catalogue import preset_of
 from evogui.plots.data import Pointer
 from evogui.services.appearance import Appearance
 from evogui.services.autosave import Autosave
 from evogui.services.document import Document
+from evogui.services.host import ToolWidget
 from evogui.services.jobs import Jobs
 from evogui.services.session import Session
 from evogui.services.shelf import Shelf
@@ -25,7 +27,7 @@ from evogui.widgets.view_grid import ViewGrid
 from evogui.window.branches import Branches
 from evogui.window.busy_notice import BusyNotice
 from evogui.window.controls import Controls
-from evogui.window.menus import build_menus
+from evogui.window.menus import Menus
 from evogui.window.timeline import Timeline
 from evogui.window.transport import Transport
 from evogui.window.workspace import Workspace
@@ -45,7 +47,7 @@ class MainWindow(QMainWindow):
         self.session = Session(self, threads)
         self.views = ViewGrid()
         self.controls = Controls(self.session)
-        self.workspace = Workspace(self.session, self.controls, self.views, self)
+        self.workspace = Workspace(self.controls, self)
         self.notices = Notices(self.workspace)
         self.session.run_replaced.connect(self.notices.hush)  # Before anyone speaks of the new run.
         self.jobs = Jobs(self, self.notices)
@@ -58,7 +60,7 @@ class MainWindow(QMainWindow):
         self.timeline = Timeline(self.session)
         self._centre = framed(column(self.transport, self.workspace, self.timeline, spacing=0))
         self.setCentralWidget(self._centre)
-        build_menus(self)
+        self._menus = Menus(self, self, self.workspace, self.transport, self.timeline, self.branches)
         self._connect()
         self.setWindowIcon(QIcon(resource("icon.svg")))
         self.setAcceptDrops(True)
@@ -76,7 +78,8 @@ class MainWindow(QMainWindow):
         self.document.renamed.connect(self._show_title)
         self.appearance.changed.connect(self._show_theme)
         self.controls.restart_requested.connect(self.restart)
-        self.controls.attention_wanted.connect(lambda: self.workspace.show_controls(True))
+        self.controls.attention_wanted.connect(lambda wanted: self.workspace.show_controls(wanted or None))
+        self.workspace.changed.connect(self._name_broken_plugins)
         self.workspace.changed.connect(lambda: transport.settings.setChecked(self.workspace.controls_shown))
         transport.settings.clicked.connect(self.workspace.show_controls)
         transport.preset_chosen.connect(self.choose_preset)
@@ -95,7 +98,7 @@ class MainWindow(QMainWindow):
     def restart(self, seed: int | None = None) -> None:
         """Start again with the settings on show."""
         if frame := self.session.frame:
-            self.document.start(frame.preset, frame.seed if seed is None else seed, self.controls.overrides())
+            self.document.start(preset_of(frame), frame.seed if seed is None else seed, self.controls.overrides())
 
     def reseed(self) -> None:
         self.restart(self.document.unused_seed())
@@ -107,8 +110,7 @@ class MainWindow(QMainWindow):
         else:
             self.document.open(path)
 
-    def show_tool(self, key: str) -> Any:
-        """Bring up a page or panel of `tools.EXTRAS`, and return it."""
+    def show_tool(self, key: str) -> ToolWidget:
         return self.workspace.show_tool(key)
 
     def show_views(self) -> None:
@@ -117,13 +119,15 @@ class MainWindow(QMainWindow):
     def show_error(self, error: Exception) -> None:
         dialogs.show_error(self, error)
 
+    def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
+        self.controls.mark(highlighted, hidden)
+
     def close_without_asking(self, keep_autosave: bool = False) -> None:
         """The window goes at once; then it waits for its threads."""
         if not self._closed:
             self._closed = True
             self.hide()
             self.closing.emit()
-            self.workspace.shut_down()
             self.session.close()
             self.jobs.close()
             self.autosave.close(keep_autosave)
@@ -167,6 +171,10 @@ class MainWindow(QMainWindow):
             if tool.opens_on and tool.opens_on == pointer.chart:
                 self.show_tool(tool.key).open_on(pointer)
 
+    def _name_broken_plugins(self) -> None:
+        while FAILURES:
+            self.notices.offer(FAILURES.pop(0), {})
+
     def _announce_frozen(self, name: str) -> None:
         if self.workspace.panel != "shelf":
             self.notices.say(f"“{name}” is on the shelf.", {"Show the shelf": lambda: self.show_tool("shelf")})
@@ -188,7 +196,7 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         snapshot, path = self.session.snapshot, self.document.path
-        names = [snapshot.title, path.name if path else preset(snapshot.preset).title] if snapshot else []
+        names = [snapshot.title, path.name if path else preset_of(snapshot).title] if snapshot else []
         title = " – ".join(" ".join(name.split()) for name in (*names, "evogui") if name)
         # Qt would take [*] for the place of the modified mark, unless it is doubled.
         self.setWindowTitle("• " * self.session.unsaved + title.replace("[*]", "[*][*]"))

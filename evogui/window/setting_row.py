@@ -5,7 +5,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QWidget
 
 from evocore.model.settings import SettingInfo, Value, allowed
-from evogui.widgets.basic import Button, Choice, Label, NumberField, column, row, shown, tip
+from evogui.views.captions import value_text
+from evogui.widgets.basic import Button, Choice, Label, NumberField, column, row, tip
 from evogui.widgets.slider import Slider, nearest_stop, setting_stops
 
 REST_MS = 300
@@ -96,8 +97,8 @@ class SettingRow(QFrame):
         self._reference = self._preset_value if info.paper is None else info.paper
         source = "our assumption" if info.paper is None else "paper's value"
         away = value != self._reference
-        self.reset.relabel(f"↺ {source}: {shown(self._reference)}" if away else source)
-        self.reset.setAccessibleName(f"{info.label}: back to {source}, {shown(self._reference)}")
+        self.reset.relabel(f"↺ {source}: {value_text(self._reference)}" if away else source)
+        self.reset.setAccessibleName(f"{info.label}: back to {source}, {value_text(self._reference)}")
         self.reset.setEnabled(away)
         self.timing.setText("on restart" if waiting else "" if info.live else "needs restart")
         self._reason.setText(f"Unavailable: {unavailable}")

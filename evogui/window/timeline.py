@@ -4,10 +4,11 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QToolTip
 
+from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
-from evocore.model.presets import preset
 from evogui.services.session import Session
-from evogui.widgets.basic import Button, Readout, elided, em, row, shown, tip
+from evogui.views.captions import value_text
+from evogui.widgets.basic import Button, Readout, elided, em, row, tip
 from evogui.widgets.slider import Slider, log_stops
 
 REST_MS = 60
@@ -35,7 +36,7 @@ class Track(Slider):
             steps = sorted({change.step for change in frame.changes})
             self.marks = steps[:: len(steps) // MAX_MARKS + 1]
         self.frame = frame
-        self._length = track_length(preset(frame.preset).steps, frame.last_step)
+        self._length = track_length(preset_of(frame).steps, frame.last_step)
         self.setPageStep(max(1, self._length // 20))
         self.show_value(position, frame.last_step)
         self.update()
@@ -59,7 +60,7 @@ class Track(Slider):
             return "Drag to any earlier step. Changing a setting there starts a branch, and keeps the old future."
         described = frame.settings.describe()
         return "\n".join(
-            f"{frame.step_name.capitalize()} {change.step}: {described[change.name].label} → {shown(change.value)}"
+            f"{frame.step_name.capitalize()} {change.step}: {described[change.name].label} → {value_text(change.value)}"
             for change in near[:MAX_IN_TIP]
         )
 

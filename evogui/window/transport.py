@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from evocore.base.errors import InputError
 from evocore.base.limits import MAX_SEED, whole_number
-from evocore.model.presets import preset, presets
+from evocore.model.catalogue import preset_of, presets
 from evogui.services.session import Session
 from evogui.widgets.basic import Button, Label, NumberField, Readout, em, literal, row, tip
 from evogui.widgets.slider import Slider, log_stops, nearest_stop
@@ -107,7 +107,7 @@ class Transport(QFrame):
 
     def _shorten_title(self, short: bool) -> None:
         if frame := self._session.frame:
-            title = preset(frame.preset).title
+            title = preset_of(frame).title
             self.experiment.relabel(title.rpartition(": ")[2] if short else title)
             self.experiment.setAccessibleName(f"Experiment: {title}")
 
@@ -121,7 +121,7 @@ class Transport(QFrame):
 
     def _show_run(self) -> None:
         assert self._session.frame is not None
-        chosen = preset(self._session.frame.preset)
+        chosen = preset_of(self._session.frame)
         self.seed.show_number(self._session.frame.seed)
         self.speed.marks = [nearest_stop(SPEEDS, chosen.pace)]
         self.speed.update()

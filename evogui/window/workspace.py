@@ -1,18 +1,17 @@
 """The middle of the window: the settings, the views or a page in their place, and a side panel."""
 
-from collections.abc import Callable
 from functools import partial
-from pkgutil import resolve_name
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from evocore.base.errors import InputError, unknown_name
-from evogui.services.session import Session
+from evocore.base.errors import unknown_name
+from evogui.services.descriptor import Tool
+from evogui.services.host import Host, ToolWidget
 from evogui.widgets.basic import Button, Label, column, em, empty, framed, icon_button, row
 from evogui.window.busy_notice import Welcome
-from evogui.window.tools import TOOLS, Tool
+from evogui.window.tools import tools_of
 
 GAP = 8
 CONTROLS_EMS, LEAST_CONTROLS_EMS = 19, 14
@@ -25,17 +24,17 @@ class Workspace(QWidget):
     changed = Signal()
     """Another page or panel is on show, or the settings came or went."""
 
-    def __init__(self, session: Session, controls: QWidget, views: QWidget, window: QWidget) -> None:
+    def __init__(self, controls: QWidget, host: Host) -> None:
         super().__init__()
-        self._session, self._controls, self._views, self._window = session, controls, views, window
+        self._session, self._controls, self._views, self._host = host.session, controls, host.views, host
         self.page: str | None = None
         self.panel: str | None = None
-        self.built: dict[str, QWidget] = {}
+        self.built: dict[Tool, ToolWidget] = {}
         self._controls_wanted: bool | None = None
         self._projector = False
         self.pages = QStackedWidget()
         self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.pages.addWidget(views)
+        self.pages.addWidget(host.views)
         self.welcome = Welcome()
         self.pages.addWidget(self.welcome)
         self.pages.setCurrentWidget(self.welcome)
@@ -53,33 +52,31 @@ class Workspace(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._arrange()
-        session.run_replaced.connect(self._drop_unserved)
+        host.session.run_replaced.connect(self._drop_unserved)
 
     def offered(self) -> list[Tool]:
         """The tools that serve the run on show."""
         frame = self._session.frame
-        return [tool for tool in TOOLS if frame and tool.serves(frame.experiment.name)]
+        return tools_of(frame.experiment) if frame else []
 
-    def show_tool(self, key: str) -> QWidget:
+    def show_tool(self, key: str) -> ToolWidget:
         """Raises `InputError` if there is no such tool for the run on show."""
-        tool = next((tool for tool in TOOLS if tool.key == key), None)
-        if tool is None:
-            raise unknown_name("page or panel", key, [tool.key for tool in TOOLS])
-        if tool not in self.offered():
-            raise InputError(f"{tool.title} belongs to another experiment.")
+        offered = {tool.key: tool for tool in self.offered()}
+        if key not in offered:
+            raise unknown_name("page or panel", key, offered)
+        tool = offered[key]
         stack = self.pages if tool.place == "page" else self._panels
-        if key not in self.built:
-            factory: Callable[[QWidget], QWidget] = resolve_name(tool.factory)
-            self.built[key] = factory(self._window)
-            stack.addWidget(self.built[key])
-        stack.setCurrentWidget(self.built[key])
+        if tool not in self.built:
+            self.built[tool] = tool.build(self._host)
+            stack.addWidget(self.built[tool])
+        stack.setCurrentWidget(self.built[tool])
         if tool.place == "page":
             self._turn_to(key)
         else:
             self.panel = key
             self._panel_title.setText(tool.title)
             self._arrange()
-        return self.built[key]
+        return self.built[tool]
 
     def toggle_tool(self, key: str) -> None:
         if key == self.page:
@@ -111,11 +108,6 @@ class Workspace(QWidget):
             self._projector, self._controls_wanted = on, None
         self._arrange()
 
-    def shut_down(self) -> None:
-        for widget in self.built.values():
-            if hasattr(widget, "shut_down"):
-                widget.shut_down()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
@@ -140,7 +132,7 @@ class Workspace(QWidget):
         return [tab for item in items if item and isinstance(tab := item.widget(), Button)]
 
     def _arrange(self) -> None:
-        unit, width = em(self), self._window.width()
+        unit, width = em(self), self.window().width()
         controls_width = min(CONTROLS_EMS * unit, max(LEAST_CONTROLS_EMS * unit, width * 30 // 100))
         panel_width = min(PANEL_EMS * unit, width * 34 // 100)
         crowded = self.panel is not None and width - controls_width - panel_width < VIEWS_EMS * unit
@@ -156,7 +148,7 @@ class Workspace(QWidget):
         served = [tool.key for tool in self.offered()]
         if self.panel not in served:
             self.panel = None
-        if self.page in served:
-            self._turn_to(self.page)
+        if self.page and self.page in served:
+            self.show_tool(self.page)  # Another experiment may have a page of the same name.
         else:
             self.show_views()

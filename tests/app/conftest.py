@@ -71,7 +71,7 @@ def plasticity():
 
 @pytest.fixture
 def run(what_where):
-    return Run.restore(what_where, Crew(1))
+    return Run(what_where, Crew(1))
 
 
 @pytest.fixture
@@ -81,4 +81,4 @@ def frame(run):
 
 @pytest.fixture
 def plastic_frame(plasticity):
-    return Run.restore(plasticity, Crew(1)).frame()
+    return Run(plasticity, Crew(1)).frame()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 from evogui.plots.canvas import Box
 from evogui.plots.drawing import draw_plot
 from evogui.theme import LIGHT
-from evogui.views.registry import available_views, view_named
+from evogui.views.presentation import available_views, view_named
 from evogui.views.scene import Scene
 
 

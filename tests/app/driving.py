@@ -93,3 +93,8 @@ class Driver:
 
     def notices(self):
         return [notice.label.text() for notice in self.window.notices.showing()]
+
+
+def built(window, key):
+    """A page or panel that has been shown."""
+    return next(widget for tool, widget in window.workspace.built.items() if tool.key == key)

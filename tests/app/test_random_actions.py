@@ -13,10 +13,10 @@ import pytest
 from app.random_user import RandomUser
 from evocore import Crew, Run
 from evocore.kernels.cache import cache_folder
-from evocore.model.catalogue import EXPERIMENTS
+from evocore.model.catalogue import descriptors, presets
 from evocore.model.experiment import digest
-from evocore.model.presets import presets
-from evogui.widgets.basic import NumberField, shown
+from evogui.views.captions import value_text
+from evogui.widgets.basic import NumberField
 
 MINUTES = float(os.environ.get("EVOGUI_RANDOM_MINUTES", "0"))
 SEED = os.environ.get("EVOGUI_RANDOM_SEED", "1")
@@ -88,7 +88,7 @@ def assert_nothing_stale(window):
     assert window.transport.seed.text() == str(frame.seed)
     for name, row in window.controls.rows.items():
         if isinstance(row.editor, NumberField) and row.timing.text() != "on restart":
-            assert row.editor.text() == shown(getattr(frame.settings, name)), name
+            assert row.editor.text() == value_text(getattr(frame.settings, name)), name
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def documents(tmp_path, monkeypatch):
 
 
 @pytest.mark.timeout(600 + 60 * MINUTES)
-@pytest.mark.parametrize("experiment", EXPERIMENTS)
+@pytest.mark.parametrize("experiment", descriptors())
 def test_random_actions(documents, open_window, qtbot, experiment):
     user = RandomUser(open_window(), qtbot, f"{experiment} {SEED}", documents)
     window, session = user.window, user.session

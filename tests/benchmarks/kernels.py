@@ -16,7 +16,7 @@ import numpy as np
 
 from evocore import Crew, Run
 from evocore.examples import open_example
-from evocore.model.presets import preset, presets
+from evocore.model.catalogue import preset, presets
 from evocore.plasticity.lives import live_years, newborn
 from evocore.plasticity.task import ETA, LIFETIME, MOMENTUM
 from evocore.what_where.task import PARAMETERS

@@ -16,7 +16,7 @@ from time import perf_counter
 import numpy as np
 
 from evocore import Crew, Run, evaluate, write_history
-from evocore.model.presets import preset
+from evocore.model.catalogue import preset
 from evogui.cli.output import print_table
 
 LONG_RUNS = (

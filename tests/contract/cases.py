@@ -3,7 +3,7 @@
 import numpy as np
 
 from evocore import Crew, Run
-from evocore.model.presets import presets
+from evocore.model.catalogue import presets
 
 PRESETS = list(presets())
 POPULATION = 19

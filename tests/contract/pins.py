@@ -8,8 +8,8 @@ import json
 from pathlib import Path
 
 from evocore import Run
+from evocore.model.catalogue import presets
 from evocore.model.experiment import ARITHMETIC_VERSION
-from evocore.model.presets import presets
 
 FILE = Path(__file__).with_name("digests.json")
 _SECONDS_EACH = 0.1

@@ -8,8 +8,7 @@ import pytest
 
 from contract.cases import PRESETS, assert_healthy, other_values, outcome, small_run
 from evocore import Crew, InputError, Run
-from evocore.model.catalogue import EXPERIMENTS
-from evocore.model.presets import presets
+from evocore.model.catalogue import descriptors, presets
 
 QUICK_STEP_SECONDS = 0.02
 
@@ -40,9 +39,9 @@ def _cheapest_extremes(experiment):
     return {key: min(cases, key=lambda case: experiment.step_seconds(case[1])) for key, cases in candidates.items()}
 
 
-@pytest.mark.parametrize("name", EXPERIMENTS)
+@pytest.mark.parametrize("name", descriptors())
 def test_every_setting_at_each_extreme_stays_finite(name):
-    experiment = EXPERIMENTS[name]
+    experiment = descriptors()[name].experiment
     extremes = _cheapest_extremes(experiment)
     assert {setting for setting, _ in extremes} == set(experiment.settings_type.model_fields)
     for preset, settings in extremes.values():
@@ -111,9 +110,9 @@ def test_any_state_that_fits_the_layout_is_safe_to_advance(preset):
         assert all(np.isfinite(array).all() for array in after.values())
 
 
-@pytest.mark.parametrize("name", EXPERIMENTS)
+@pytest.mark.parametrize("name", descriptors())
 def test_an_experiment_describes_itself(name):
-    experiment = EXPERIMENTS[name]
+    experiment = descriptors()[name].experiment
     assert experiment.headline in experiment.columns
     assert len(set(experiment.columns)) == len(experiment.columns)
     assert not {"step", "branch", "preset", "seed", "version", "digest"} & set(experiment.columns)

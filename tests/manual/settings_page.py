@@ -4,8 +4,7 @@ from pathlib import Path
 
 from evocore.base import limits
 from evocore.kernels.crew import MAX_THREADS
-from evocore.model.catalogue import EXPERIMENTS
-from evocore.model.presets import presets
+from evocore.model.catalogue import descriptors, presets
 from evocore.model.settings import allowed
 from evocore.plasticity.evaluation import MAX_CIRCLES
 
@@ -70,7 +69,7 @@ def experiment_section(experiment):
 
 def settings_page():
     limits_section = "## Limits\n\nPast these, and the ranges above, a job is refused before any work.\n\n"
-    experiments = map(experiment_section, EXPERIMENTS.values())
+    experiments = map(experiment_section, [each.experiment for each in descriptors().values()])
     return "\n".join((INTRODUCTION, presets_section(), *experiments, limits_section + table(("What", "Most"), LIMITS)))
 
 

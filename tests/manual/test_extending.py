@@ -1,75 +1,83 @@
-"""The example of docs/extending.md, built from the page itself in a copy of the project."""
+"""The package of docs/extending.md, built from the page itself and installed beside evogui's wheel."""
 
 import csv
+import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from evocore import InputError, Run
+from evocore.model.catalogue import presets
+
 ROOT = Path(__file__).parents[2]
-BLOCK = re.compile(r"^(Create|Edit) `(\S+)`:\n\n```\w+\n(.*?)^```", re.MULTILINE | re.DOTALL)
-BLOCKS = BLOCK.findall((ROOT / "docs" / "extending.md").read_text("utf-8"))
+BLOCK = re.compile(r"^`(\S+)`:\n\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
 
 
-def patched(text, diff):
-    for hunk in diff.split("@@\n"):
-        lines = hunk.splitlines(keepends=True)
-        old, new = ("".join(line[1:] for line in lines if line[0] in kept) for kept in (" -", " +"))
-        assert text.count(old) == 1, f"The page's diff no longer fits:\n{hunk}"
-        text = text.replace(old, new)
-    return text
+def python(site, *arguments, cwd=None, status=0):
+    command, environment = [sys.executable, "-P", *map(str, arguments)], os.environ | {"PYTHONPATH": str(site)}
+    done = subprocess.run(
+        command, cwd=cwd or site.parent, env=environment, capture_output=True, text=True, errors="replace"
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    copy = tmp_path_factory.mktemp("extended")
-    for folder in ("core", "evogui", "resources", "tests"):
-        shutil.copytree(ROOT / folder, copy / folder)
-    shutil.copy(ROOT / "pyproject.toml", copy)
-    for verb, name, code in BLOCKS:
-        file = copy / name
-        assert file.exists() == (verb == "Edit")
-        file.write_text(patched(file.read_text("utf-8"), code) if verb == "Edit" else code, "utf-8")
-    return copy
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("extended")
+    site, package, wheels = folder / "site", folder / "package", folder / "wheels"
+    for name, _, code in BLOCK.findall((ROOT / "docs" / "extending.md").read_text("utf-8")):
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text(code, "utf-8")
+    for project in (ROOT, package):
+        python(site, "-m", "hatchling", "build", "-t", "wheel", "-d", wheels, cwd=project)
+    python(site, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site, *wheels.iterdir())
+    assert python(site, "-c", "import evocore; print(evocore.__file__)").stdout.startswith(str(site))
+    return site
 
 
-def run_module(project, *arguments):
-    folders = os.pathsep.join(str(project / folder) for folder in (".", "core", "resources"))
-    command, environment = [sys.executable, "-m", *arguments], os.environ | {"PYTHONPATH": folders}
-    finished = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, errors="replace")
-    assert finished.returncode == 0, finished.stdout + finished.stderr
-    return finished.stdout
-
-
-def test_it_takes_a_core_module_a_view_a_preset_and_their_registration():
-    assert [(verb, name) for verb, name, _ in BLOCKS] == [
-        ("Create", "core/evocore/zeros.py"),
-        ("Create", "evogui/views/zeros.py"),
-        ("Create", "resources/evodata/presets/zeros.toml"),
-        ("Edit", "core/evocore/registry.py"),
-        ("Edit", "evogui/views/registry.py"),
-    ]
-
-
-def test_it_keeps_the_contract(project):
-    report = run_module(project, "pytest", "-v", "tests/contract", "-k", "zeros")
+def test_it_keeps_the_contract_and_survives_random_actions_in_the_window(site):
+    tests = ROOT / "tests"
+    report = python(
+        site, "-m", "pytest", "-v", tests / "contract", tests / "app" / "test_random_actions.py", "-k", "zeros"
+    ).stdout
     assert "test_twenty_rounds_of_rewinding_give_identical_digests[zeros] PASSED" in report
+    assert "test_random_actions[zeros] PASSED" in report
 
 
-def test_it_survives_random_actions_in_the_window(project):
-    report = run_module(project, "pytest", "-v", "tests/app/test_random_actions.py", "-k", "zeros")
-    assert "[zeros] PASSED" in report
-
-
-def test_a_sweep_shows_mutation_undoing_selection(project):
-    run_module(
-        project, "evogui", "sweep", "zeros", "--vary", "mutation_rate=0.001,0.1", "--seeds", "1", "--out", "sweep"
-    )
-    with (project / "sweep" / "results.csv").open(encoding="utf-8-sig") as file:
+def test_a_sweep_shows_mutation_undoing_selection(site):
+    python(site, "-m", "evogui", "sweep", "zeros", "--vary", "mutation_rate=0.001,0.1", "--seeds", 1, "--out", "sweep")
+    with (site.parent / "sweep" / "results.csv").open(encoding="utf-8-sig") as file:
         errors = {row["mutation_rate"]: float(row["error_mean"]) for row in csv.DictReader(file)}
     assert errors["0.001"] < 1
     assert errors["0.1"] > 15
+
+
+def test_its_snapshot_is_exported_there_and_names_it_elsewhere(site):
+    python(site, "-m", "evogui", "run", "zeros", "--out", "zeros.evo")
+    python(site, "-m", "evogui", "export", "zeros.evo", "--out", "zeros.svg")
+    assert "wrong bits" in (site.parent / "zeros.svg").read_text("utf-8")
+    with pytest.raises(InputError, match="needs the experiment 'zeros'"):
+        Run.load(site.parent / "zeros.evo")
+
+
+def test_its_lesson_is_listed_and_plays(site):
+    report = python(site, "-m", "pytest", "-v", ROOT / "tests" / "app" / "with_zeros.py").stdout
+    assert "1 passed" in report
+
+
+def test_a_broken_plug_in_is_named_and_the_rest_starts(tmp_path):
+    info = tmp_path / "site" / "faulty-1.0.dist-info"
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text("Name: faulty\nVersion: 1.0\n")
+    points = "absent = no_such_module:X\nwrong = os:sep\ntwin = evocore.what_where.descriptor:DESCRIPTOR\n"
+    (info / "entry_points.txt").write_text(f"[evogui.experiments]\n{points}")
+    paths = os.pathsep.join([str(info.parent), os.environ.get("PYTHONPATH", "")])
+    done = python(paths, "-m", "evogui", "presets", "--json", cwd=tmp_path)
+    assert [each["name"] for each in json.loads(done.stdout)] == list(presets())
+    for words in ("'absent' of the package faulty", "No module named 'no_such_module'", "os:sep is no", "'twin'"):
+        assert words in done.stderr

@@ -7,6 +7,7 @@ from evocore.base.errors import InputError
 MAX_SEED = 2**63 - 1
 MAX_STEPS = 5_000_000
 MAX_BRANCHES = 100
+MAX_COMPARED = 4
 MAX_CHANGES = 30_000
 """Over all the branches of a run."""
 MAX_NAME = 200

@@ -1,7 +1,7 @@
 """What an experiment provides, so that runs, snapshots, sweeps and the window work for it unchanged."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -22,6 +22,8 @@ Every state has `cost`: one number per individual, lowest for the fittest.
 """
 Rows = NDArray[np.float64]
 """Statistics: one row per step, one finite number per column."""
+Progress = Callable[[int, int], object]
+"""Takes the amount done and the total. It may raise `Cancelled`."""
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
 

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, cast
 
 import numpy as np
+from typing_extensions import TypeVar
 
-from evocore.model.experiment import Array, Experiment, Rows, State
+from evocore.model.experiment import Array, Experiment, Rows, SettingsT, State
+from evocore.model.selection import DIVERGED_COST
 from evocore.model.settings import Settings, Value
+
+ShownT = TypeVar("ShownT", bound=Settings, covariant=True, default=Settings)
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Change:
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class Frame(Generic[ShownT]):
     """Safe to hand to another thread, and cheap to make: it shares read-only arrays with the run."""
 
     experiment: Experiment[Any]
@@ -28,7 +32,7 @@ class Frame:
     seed: int
     branch: str
     step: int
-    settings: Settings
+    settings: ShownT
     """In force for the next step."""
     state: State
     history: Rows
@@ -37,7 +41,7 @@ class Frame:
     """The whole branch's, in order."""
     lineage: int
     """Two frames with the same number agree on every row that both have, so a view may cache by it."""
-    first_settings: Settings | None = None
+    first_settings: ShownT
 
     @property
     def last_step(self) -> int:
@@ -56,6 +60,17 @@ class Frame:
     def ranking(self) -> Array:
         """The individuals' indices, fittest first."""
         return np.argsort(self.state["cost"], kind="stable")
+
+    @cached_property
+    def diverged(self) -> Array:
+        """Whose weights overflowed."""
+        return self.state["cost"] >= DIVERGED_COST
+
+    def narrowed(self, kind: type[SettingsT]) -> "Frame[SettingsT]":
+        """This frame, for code that knows its experiment."""
+        if not isinstance(self.settings, kind):
+            raise TypeError(f"A run of {self.experiment.name} has no {kind.__name__}.")
+        return cast(Frame[SettingsT], self)
 
     def column(self, name: str) -> Array:
         """One statistic over the whole branch."""

@@ -1,8 +1,10 @@
 """What a paper reports for some settings, and how those settings depart from its own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Generic
 
+from evocore.model.experiment import SettingsT
 from evocore.model.settings import Settings, Value
 
 
@@ -31,6 +33,14 @@ class Published:
             if info.paper is not None and name not in ignored and getattr(settings, name) != info.paper
         }
 
-    def marks(self, settings: Settings) -> Mapping[str, float]:
-        """`values`, or none if the paper did not run these settings."""
-        return {} if self.departures(settings) else self.values
+
+@dataclass(frozen=True, eq=False)
+class Paper(Generic[SettingsT]):
+    published: Callable[[SettingsT], Published]
+    measures: Mapping[str, str]
+    """The statistics that it speaks of, each with its name in words."""
+
+    def marks(self, settings: SettingsT) -> Mapping[str, float]:
+        """Its final values by statistic; none if it did not run these settings."""
+        nearest = self.published(settings)
+        return {} if nearest.departures(settings) else nearest.values

@@ -1,15 +1,11 @@
-"""Named starting points, read from `evodata/presets`."""
+"""Named starting points, and departures from them."""
 
-import tomllib
-from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from evocore.base.errors import unknown_name
-from evocore.model.catalogue import EXPERIMENTS
 from evocore.model.experiment import Experiment
-from evocore.model.settings import Settings
+from evocore.model.settings import Settings, Value
 
 
 @dataclass(frozen=True)
@@ -23,28 +19,29 @@ class Preset:
     """The length of the whole experiment."""
     pace: float
     """Steps a second at which a person can follow it."""
-    order: int
+    order: int = 1000
+    """Its place in the menu."""
 
 
-def read_preset(name: str, text: str) -> Preset:
-    fields = tomllib.loads(text)
-    experiment = EXPERIMENTS[fields.pop("experiment")]
-    settings = experiment.settings_type(**fields.pop("settings", {}))
-    return Preset(name, experiment=experiment, settings=settings, **fields)
+@dataclass(frozen=True)
+class Condition:
+    """A run that is fully described but for its seed."""
+
+    name: str
+    preset: Preset
+    steps: int
+    changes: Mapping[str, Value] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        return self.preset.settings.changed(self.changes)
+
+    def command(self, seed: int) -> str:
+        """The command that gives the same run."""
+        changes = "".join(f" --set {name}={str(value).lower()}" for name, value in self.changes.items())
+        return f"evogui run {self.preset.name} --seed {seed} --steps {self.steps}{changes}"
 
 
-@cache
-def presets() -> dict[str, Preset]:
-    """All presets by name, in teaching order."""
-    found = [
-        read_preset(file.name.removesuffix(".toml"), file.read_text("utf-8"))
-        for file in (files("evodata") / "presets").iterdir()
-        if file.name.endswith(".toml")
-    ]
-    return {found_preset.name: found_preset for found_preset in sorted(found, key=lambda each: each.order)}
-
-
-def preset(name: str) -> Preset:
-    if name not in presets():
-        raise unknown_name("preset", name, presets())
-    return presets()[name]
+def whole(name: str, preset: Preset, **changes: Value) -> Condition:
+    """The preset's whole length."""
+    return Condition(name, preset, preset.steps, changes)

@@ -15,7 +15,7 @@ class Replication:
     stats: Mapping[str, float]
     """The last row of statistics."""
     arrays: Mapping[str, Array]
-    """`steps` and the `history` at those steps; some of the last state; and any evaluation on fresh circles."""
+    """`steps` and the `history` at those steps; then whatever its study measures."""
 
     def column(self, name: str) -> Array:
         return self.arrays["history"][:, list(self.stats).index(name)]
@@ -26,7 +26,7 @@ class Replications(dict[str, Sequence[Replication]]):
 
     def each(self, condition: str, measure: Callable[[Replication], Array | float]) -> Array:
         """A measure of each replication."""
-        return np.array([measure(outcome) for outcome in self[condition]], np.float64)
+        return np.array([measure(replication) for replication in self[condition]], np.float64)
 
     def final(self, condition: str, statistic: str) -> Array:
-        return self.each(condition, lambda outcome: outcome.stats[statistic])
+        return self.each(condition, lambda replication: replication.stats[statistic])

@@ -1,4 +1,4 @@
-"""The claims of Bullinaria (2005), each as checks on a reproduction's outcomes.
+"""The claims of Bullinaria (2005), each as checks on a reproduction's replications.
 
 The paper states them in words and figures, so the measures and the bounds here are our reading.
 """
@@ -26,74 +26,79 @@ _FAST_AND_SLOW = tuple(product(("SS", "G1+G2"), ("G1", "G1+G1")))
 Measure = Callable[[Replication], float]
 
 
-def early_errors(outcome: Replication) -> float:
-    return float(outcome.arrays["mean_by_age"][:EARLY_YEARS].mean())
+def early_errors(replication: Replication) -> float:
+    return float(replication.arrays["mean_by_age"][:EARLY_YEARS].mean())
 
 
-def final_errors(outcome: Replication) -> float:
-    return float(outcome.arrays["mean_by_age"][-1])
+def final_errors(replication: Replication) -> float:
+    return float(replication.arrays["mean_by_age"][-1])
 
 
-def late_errors(outcome: Replication) -> float:
-    counts = outcome.arrays["late_counts"]
+def late_errors(replication: Replication) -> float:
+    counts = replication.arrays["late_counts"]
     return float(np.average(np.arange(len(counts)), weights=counts))
 
 
-def typical_late_errors(outcome: Replication) -> float:
+def typical_late_errors(replication: Replication) -> float:
     """The median, taking each count of errors as spread over the unit above it, so that it is never zero."""
-    counts = outcome.arrays["late_counts"]
+    counts = replication.arrays["late_counts"]
     return float(np.interp(counts.sum() / 2, np.cumsum([0, *counts]), np.arange(len(counts) + 1)))
 
 
-def tail(outcome: Replication) -> float:
+def tail(replication: Replication) -> float:
     """The share of late years with a large error. None at all counts as half of one, so that ratios are finite."""
-    counts = outcome.arrays["late_counts"]
+    counts = replication.arrays["late_counts"]
     return float(max(counts[LARGE_ERROR + 1 :].sum(), 0.5) / counts.sum())
 
 
-def mean_plasticity(outcome: Replication, ages: Array) -> Array:
+def mean_plasticity(replication: Replication, ages: Array) -> Array:
     """The last population's mean s(t)."""
-    genes = outcome.arrays["genes"]
+    genes = replication.arrays["genes"]
     curve: Array = plasticity_curves(10 ** genes[:, BETA], 10 ** genes[:, TAU], ages).mean(axis=0)
     return curve
 
 
 def _plasticity_at(age: int) -> Measure:
-    return lambda outcome: float(mean_plasticity(outcome, np.array([age]))[0])
+    return lambda replication: float(mean_plasticity(replication, np.array([age]))[0])
 
 
-def _rate_span(outcome: Replication) -> float:
-    rates = [outcome.stats[name] for name in RATES]
+def _rate_span(replication: Replication) -> float:
+    rates = [replication.stats[name] for name in RATES]
     return max(rates) / min(rates)
 
 
-def _spread_of_ranges(outcome: Replication) -> float:
-    spread = outcome.arrays["genes"].std(axis=0)
+def _spread_of_ranges(replication: Replication) -> float:
+    spread = replication.arrays["genes"].std(axis=0)
     return float(spread[GENES.index("range_ho")] / spread[GENES.index("range_ih")])
 
 
-def _ever_perfect(outcome: Replication) -> float:
-    return float((outcome.arrays["errors_by_age"] == 0).any(axis=1).mean())
+def _ever_perfect(replication: Replication) -> float:
+    return float((replication.arrays["errors_by_age"] == 0).any(axis=1).mean())
 
 
 def _ordered(
-    outcomes: Replications, conditions: Mapping[str, str], measure: Measure, pairs: Iterable[tuple[str, str]]
+    replications: Replications, conditions: Mapping[str, str], measure: Measure, pairs: Iterable[tuple[str, str]]
 ) -> list[Check]:
     """That in each pair of schemes the first has the larger measure."""
-    values = {label: outcomes.each(name, measure) for label, name in conditions.items()}
+    values = {label: replications.each(name, measure) for label, name in conditions.items()}
     return [exceeds(f"{larger} ÷ {smaller}", values[larger], values[smaller]) for larger, smaller in pairs]
 
 
-def claims(outcomes: Replications) -> list[Claim]:
-    return [*_parameters(outcomes), *_constant_rates(outcomes), *_benefits(outcomes), *_trade_offs(outcomes)]
+def claims(replications: Replications) -> list[Claim]:
+    return [
+        *_parameters(replications),
+        *_constant_rates(replications),
+        *_benefits(replications),
+        *_trade_offs(replications),
+    ]
 
 
-def _parameters(outcomes: Replications) -> list[Claim]:
+def _parameters(replications: Replications) -> list[Claim]:
     def each(measure: Measure) -> Iterable[tuple[str, Array]]:
-        return ((label, outcomes.each(name, measure)) for label, name in CONSTANT.items())
+        return ((label, replications.each(name, measure)) for label, name in CONSTANT.items())
 
-    momenta = each(lambda outcome: outcome.stats["momentum"])
-    decays = each(lambda outcome: outcome.stats["decay"] * LIFETIME * PATTERNS_PER_YEAR)
+    momenta = each(lambda replication: replication.stats["momentum"])
+    decays = each(lambda replication: replication.stats["decay"] * LIFETIME * PATTERNS_PER_YEAR)
     return [
         Claim(
             "rates-differ",
@@ -105,7 +110,7 @@ def _parameters(outcomes: Replications) -> list[Claim]:
             "single-rate",
             "A single learning rate evolves to a traditional value.",
             "about 0.2",
-            [near_rate("rate", outcomes.final(SINGLE, "eta_ih"), SINGLE_RATE)],
+            [near_rate("rate", replications.final(SINGLE, "eta_ih"), SINGLE_RATE)],
         ),
         Claim(
             "initial-ranges",
@@ -129,10 +134,10 @@ def _parameters(outcomes: Replications) -> list[Claim]:
     ]
 
 
-def _constant_rates(outcomes: Replications) -> list[Claim]:
+def _constant_rates(replications: Replications) -> list[Claim]:
     with_single = CONSTANT | {"single": SINGLE}
     modes = {
-        label: outcomes.each(name, lambda outcome: float(outcome.arrays["late_counts"].argmax()))
+        label: replications.each(name, lambda replication: float(replication.arrays["late_counts"].argmax()))
         for label, name in CONSTANT.items()
     }
     return [
@@ -140,7 +145,7 @@ def _constant_rates(outcomes: Replications) -> list[Claim]:
             "zero-errors",
             "Under G1, half of the population has a year without errors (share that does).",
             "the condition for the second stage",
-            [above("share", outcomes.each(CONSTANT["G1"], _ever_perfect), 0.5)],
+            [above("share", replications.each(CONSTANT["G1"], _ever_perfect), 0.5)],
         ),
         Claim(
             "peak-at-zero",
@@ -152,52 +157,55 @@ def _constant_rates(outcomes: Replications) -> list[Claim]:
             "tail-order",
             "Large errors grow more common in the order G1, G1+G1, G1+G2, SS.",
             "Figure 4",
-            _ordered(outcomes, CONSTANT, tail, pairwise(reversed(_BY_PRESSURE))),
+            _ordered(replications, CONSTANT, tail, pairwise(reversed(_BY_PRESSURE))),
         ),
         Claim(
             "speed-order",
             "Learning grows faster in the same order (errors at ages 1–5).",
             "Figure 3",
-            _ordered(outcomes, CONSTANT, early_errors, pairwise(_BY_PRESSURE)),
+            _ordered(replications, CONSTANT, early_errors, pairwise(_BY_PRESSURE)),
         ),
         Claim(
             "g1-best",
             "G1 has the fewest errors at age 60.",
             "Figure 3",
-            _ordered(outcomes, CONSTANT, final_errors, product(_BY_PRESSURE[1:], ["G1"])),
+            _ordered(replications, CONSTANT, final_errors, product(_BY_PRESSURE[1:], ["G1"])),
         ),
         Claim(
             "single-rate-slow",
             "With a single rate, most networks are still learning at 60 (median errors at ages 51–60).",
             "Figure 4",
-            _ordered(outcomes, with_single, typical_late_errors, product(["single"], _BY_PRESSURE)),
+            _ordered(replications, with_single, typical_late_errors, product(["single"], _BY_PRESSURE)),
         ),
         Claim(
             "single-rate-safe",
             "With a single rate, large errors are rarer than among the fast learners.",
             "“very few”",
-            _ordered(outcomes, with_single, tail, product(_BY_PRESSURE[1:], ["single"])),
+            _ordered(replications, with_single, tail, product(_BY_PRESSURE[1:], ["single"])),
         ),
     ]
 
 
-def _benefits(outcomes: Replications) -> list[Claim]:
+def _benefits(replications: Replications) -> list[Claim]:
     def cut(measure: Measure, factor: float, labels: Iterable[str] = CONSTANT) -> list[Check]:
         return [
             exceeds(
-                label, outcomes.each(CONSTANT[label], measure), outcomes.each(AGE_DEPENDENT[label], measure), factor
+                label,
+                replications.each(CONSTANT[label], measure),
+                replications.each(AGE_DEPENDENT[label], measure),
+                factor,
             )
             for label in labels
         ]
 
-    g1_start = [outcomes.each(conditions["G1"], early_errors) for conditions in (CONSTANT, AGE_DEPENDENT)]
+    g1_start = [replications.each(conditions["G1"], early_errors) for conditions in (CONSTANT, AGE_DEPENDENT)]
     return [
         Claim(
             "plasticity-falls",
             "The evolved s(t) falls with age (its value at 60).",
             "Figure 5",
             [
-                below(label, outcomes.each(name, _plasticity_at(LIFETIME)), 0.5, geometric=True)
+                below(label, replications.each(name, _plasticity_at(LIFETIME)), 0.5, geometric=True)
                 for label, name in AGE_DEPENDENT.items()
             ],
         ),
@@ -230,37 +238,37 @@ def _benefits(outcomes: Replications) -> list[Claim]:
     ]
 
 
-def _trade_offs(outcomes: Replications) -> list[Claim]:
+def _trade_offs(replications: Replications) -> list[Claim]:
     g1_first = list(product(["G1"], _BY_PRESSURE[1:]))
     return [
         Claim(
             "g1-slowest-fall",
             "G1's s(t) falls most slowly (its value at age 5).",
             "Figure 5",
-            _ordered(outcomes, AGE_DEPENDENT, _plasticity_at(EARLY_YEARS), g1_first),
+            _ordered(replications, AGE_DEPENDENT, _plasticity_at(EARLY_YEARS), g1_first),
         ),
         Claim(
             "g1-best-with-plasticity",
             "With s(t), G1 has the fewest errors at age 60.",
             "Figure 6",
-            _ordered(outcomes, AGE_DEPENDENT, final_errors, [(other, g1) for g1, other in g1_first]),
+            _ordered(replications, AGE_DEPENDENT, final_errors, [(other, g1) for g1, other in g1_first]),
         ),
         Claim(
             "g1-slowest-start",
             "With s(t), G1 starts most slowly (errors at ages 1–5).",
             "Figure 6",
-            _ordered(outcomes, AGE_DEPENDENT, early_errors, g1_first),
+            _ordered(replications, AGE_DEPENDENT, early_errors, g1_first),
         ),
         Claim(
             "fastest-with-plasticity",
             "With s(t), SS and G1+G2 learn fastest (errors at ages 1–5).",
             "Figure 6",
-            _ordered(outcomes, AGE_DEPENDENT, early_errors, [(slow, fast) for fast, slow in _FAST_AND_SLOW]),
+            _ordered(replications, AGE_DEPENDENT, early_errors, [(slow, fast) for fast, slow in _FAST_AND_SLOW]),
         ),
         Claim(
             "small-errors-persist",
             "With s(t), SS and G1+G2 keep more small errors (median at ages 51–60).",
             "Figure 7",
-            _ordered(outcomes, AGE_DEPENDENT, typical_late_errors, _FAST_AND_SLOW),
+            _ordered(replications, AGE_DEPENDENT, typical_late_errors, _FAST_AND_SLOW),
         ),
     ]

@@ -1,6 +1,6 @@
 """The paper's test of an evolved population: everyone lives again on fresh circles."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from evocore.base.errors import InputError
 from evocore.kernels.compiling import Array, kernel
 from evocore.kernels.crew import Crew
 from evocore.kernels.streams import EVALUATION, stream
-from evocore.model.experiment import State
+from evocore.model.experiment import Progress, State
 from evocore.model.settings import Settings
 from evocore.plasticity.lives import live_years, newborn
 from evocore.plasticity.settings import PlasticitySettings
@@ -31,6 +31,14 @@ class Evaluation:
     """For each number of errors from 0 to 1,200, how many years at ages 51 to 60 had it."""
     diverged: int
     """Lives that diverged; from then on they count every pattern as an error."""
+
+    @property
+    def curves(self) -> dict[str, Array]:
+        return {
+            "mean_by_age": self.mean_by_age,
+            "variance_by_age": self.variance_by_age,
+            "late_counts": self.late_counts,
+        }
 
     @property
     def late_mean(self) -> float:
@@ -77,7 +85,7 @@ def evaluate(
     seed: int,
     circles: int = 100,
     crew: Crew | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Evaluation:
     """The last of the `evaluations`. `progress` gets the lives done and their total."""
     with Crew() if crew is None else nullcontext(crew) as working:

@@ -1,8 +1,6 @@
 """What Bullinaria (2005) reports. His results are figures, and the text gives only one evolved value."""
 
-from collections.abc import Mapping
-
-from evocore.model.paper import Published
+from evocore.model.paper import Paper, Published
 from evocore.plasticity.settings import PlasticitySettings
 
 SINGLE_RATE = 0.2
@@ -55,6 +53,4 @@ def published(settings: PlasticitySettings) -> Published:
     )
 
 
-def marks(settings: PlasticitySettings) -> Mapping[str, float]:
-    """The paper's final values by statistic; empty where it gives none for these settings."""
-    return published(settings).marks(settings)
+PAPER = Paper(published, MEASURES)

@@ -1,6 +1,6 @@
 """A run: a seed, first settings and branches of logged changes, any step of which can be visited again."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count as counting
 from typing import Any, Self
 
@@ -19,9 +19,10 @@ from evocore.base.limits import (
     whole_number,
 )
 from evocore.kernels.crew import Crew
-from evocore.model import presets
-from evocore.model.experiment import Experiment, State, digest
+from evocore.model import catalogue
+from evocore.model.experiment import Experiment, Progress, State, digest
 from evocore.model.frame import Frame
+from evocore.model.presets import Preset
 from evocore.model.settings import Settings
 from evocore.runs.branch import Branch, branch_name, frozen
 from evocore.runs.change_log import ChangeLog, live_differences
@@ -34,7 +35,6 @@ DEFAULT_SEED = 1
 FIRST_BRANCH = "main"
 BATCH_SECONDS = 0.05
 """Long enough to hide Python's overhead, and short enough for a checkpoint to be near every step."""
-Progress = Callable[[int, int], object]
 
 
 class Run:
@@ -57,28 +57,24 @@ class Run:
     @classmethod
     def start(
         cls,
-        preset: str,
+        preset: str | Preset,
         seed: int = DEFAULT_SEED,
         settings: Mapping[str, object] | Settings | None = None,
         crew: Crew | None = None,
     ) -> Self:
         """Step 0 of a preset, with some settings overridden or all replaced. The first call may have to compile."""
-        chosen = presets.preset(preset)
+        chosen = preset if isinstance(preset, Preset) else catalogue.preset(preset)
         seed = whole_number("seed", seed, 0, MAX_SEED)
         if isinstance(settings, Settings):
             if type(settings) is not type(chosen.settings):
-                raise InputError(f"These settings belong to another experiment than {preset}.")
+                raise InputError(f"These settings belong to another experiment than {chosen.name}.")
             first = settings.model_validate(settings.model_dump())  # `model_copy` would let anything through.
         else:
             first = chosen.settings.changed(settings or {})
         crew = crew or Crew()
         state, rows = chosen.experiment.begin(first, seed, crew)
         branch = Branch(FIRST_BRANCH, ChangeLog(first), History(rows), {0: frozen(state)})
-        return cls(Snapshot(preset, chosen.experiment, seed, (branch,), branch.name), crew)
-
-    @classmethod
-    def restore(cls, snapshot: Snapshot, crew: Crew | None = None) -> Self:
-        return cls(snapshot, crew)
+        return cls(Snapshot(chosen.name, chosen.experiment, seed, (branch,), branch.name), crew)
 
     @classmethod
     def load(cls, path: AnyPath, crew: Crew | None = None) -> Self:

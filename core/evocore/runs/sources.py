@@ -10,7 +10,8 @@ from evocore.base.errors import InputError, unknown_name
 from evocore.base.files import AnyPath, read_text
 from evocore.base.limits import MAX_SETTINGS_BYTES
 from evocore.kernels.crew import Crew
-from evocore.model.presets import preset, presets
+from evocore.model.catalogue import preset, preset_of, presets
+from evocore.model.presets import Preset
 from evocore.runs.run import DEFAULT_SEED as DEFAULT_SEED
 from evocore.runs.run import Run
 
@@ -22,8 +23,8 @@ def open_source(
 ) -> Run:
     """A new run, or a snapshot's run with `settings` changed from its present step on. Raises `InputError`."""
     if not is_snapshot(source):
-        name, overrides = read_recipe(source)
-        return Run.start(name, DEFAULT_SEED if seed is None else seed, {**overrides, **(settings or {})}, crew)
+        chosen, overrides = read_recipe(source)
+        return Run.start(chosen, DEFAULT_SEED if seed is None else seed, {**overrides, **(settings or {})}, crew)
     run = Run.load(source, crew)
     if seed not in (None, run.seed):
         raise InputError(f"{source} continues with its own seed, {run.seed}. Another seed needs a new run.")
@@ -38,20 +39,20 @@ def is_snapshot(source: AnyPath) -> bool:
     return path.suffix.lower() == ".evo" or (os.path.isfile(path) and zipfile.is_zipfile(path))  # noqa: PTH113
 
 
-def read_recipe(source: AnyPath) -> tuple[str, dict[str, object]]:
-    """A preset's name and the settings that differ from it. Of a snapshot, those in force at its present step."""
+def read_recipe(source: AnyPath) -> tuple[Preset, dict[str, object]]:
+    """A preset and the settings that differ from it. Of a snapshot, those in force at its present step."""
     if is_snapshot(source):
         run = Run.load(source)
-        return run.preset, {**run.settings.effective_differences(preset(run.preset).settings)}
+        return preset_of(run), {**run.settings.effective_differences(preset_of(run).settings)}
     name = os.fspath(source)
     if source in presets():
-        return name, {}
+        return preset(name), {}
     if not os.path.exists(name) and not Path(name).suffix and Path(name).name == name:  # noqa: PTH110
         raise unknown_name("preset", name, presets())
     return _read_settings_file(source)
 
 
-def _read_settings_file(path: AnyPath) -> tuple[str, dict[str, object]]:
+def _read_settings_file(path: AnyPath) -> tuple[Preset, dict[str, object]]:
     text = read_text(path, MAX_SETTINGS_BYTES)
     try:
         values = tomllib.loads(text + "\n")  # So that a fault in the last line gets its number too.
@@ -72,4 +73,4 @@ def _read_settings_file(path: AnyPath) -> tuple[str, dict[str, object]]:
         preset(name).settings.changed(values)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return name, values
+    return preset(name), values

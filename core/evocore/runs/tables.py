@@ -54,7 +54,7 @@ def write_history(frames: Frame | Sequence[Frame], path: AnyPath, labels: Sequen
 def _history_lines(frame: Frame, label: str) -> Iterator[str]:
     """Most of a line only changes with the settings, and writing it out afresh would take most of the time."""
     changes_at = {step: list(group) for step, group in groupby(frame.changes, attrgetter("step"))}
-    settings = (frame.first_settings or frame.settings).model_dump()
+    settings = frame.first_settings.model_dump()
     origin = (label, frame.preset, frame.seed, VERSION)
     ending = _line((*origin, *settings.values()))
     for step, statistics in enumerate(frame.history[: frame.step + 1]):

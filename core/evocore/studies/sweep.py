@@ -4,132 +4,20 @@
 >>> sweep.run("mutation").effect(1, "error_total")
 """
 
-import math
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
-from itertools import product
+from collections.abc import Callable, Mapping
 from threading import Event
 
 import numpy as np
 
-from evocore.base.errors import InputError, unknown_name
 from evocore.base.files import AnyPath
-from evocore.base.limits import MAX_SEED, MAX_STEPS, MAX_SWEEP_RUNS, whole_number
-from evocore.kernels.crew import Crew
-from evocore.model.experiment import Array, digest
-from evocore.model.presets import preset
-from evocore.model.settings import Settings, Value
-from evocore.runs.change_log import changed_live
-from evocore.runs.run import Run
+from evocore.model.presets import Preset
 from evocore.runs.snapshot import Snapshot
-from evocore.runs.snapshot.reading import read_snapshot
-from evocore.runs.sources import DEFAULT_SEED, is_snapshot, read_recipe
-from evocore.runs.tables import cell
 from evocore.studies.batch import BatchFolder, BatchJob, BatchProgress, JobContext, Result, run_batch
-from evocore.studies.sweep_lists import COMMA_ADVICE, may_hold_decimal_comma, split_values
+from evocore.studies.sweep_plan import SweepPlan, kept_steps, start_run
 from evocore.studies.sweep_results import SweepResults
 
-CURVE_POINTS = 201
 
-
-class Sweep:
-    """A checked plan: making one runs nothing. Raises `InputError`.
-
-    `vary` gives each setting's values as a list, or as typed. A snapshot's population goes on from its present step,
-    first with its own seed and then with the following ones.
-    """
-
-    def __init__(
-        self,
-        source: AnyPath,
-        vary: Mapping[str, Collection[object]] | None = None,
-        *,
-        seeds: int,
-        steps: int | None = None,
-        settings: Mapping[str, object] | None = None,
-        first_seed: int | None = None,
-    ) -> None:
-        vary, settings = vary or {}, settings or {}
-        self._origin = _present_of(read_snapshot(source)) if is_snapshot(source) else None
-        if self._origin:
-            (branch,) = self._origin.branches
-            self.preset, self.first_step, usual_seed = self._origin.preset, branch.step, self._origin.seed
-            self._base, self._fixed = branch.log.at(branch.step), dict(settings)
-        else:
-            self.preset, recipe = read_recipe(source)
-            self.first_step, usual_seed = 0, DEFAULT_SEED
-            self._base, self._fixed = preset(self.preset).settings, {**recipe, **settings}
-        self.experiment = preset(self.preset).experiment
-        steps = max(0, preset(self.preset).steps - self.first_step) if steps is None else steps
-        self.steps = whole_number("steps", steps, 0, MAX_STEPS - self.first_step)
-        seeds = whole_number("seeds", seeds, 1, MAX_SWEEP_RUNS)
-        first = whole_number("first seed", usual_seed if first_seed is None else first_seed, 0, MAX_SEED - seeds + 1)
-        self.seeds = range(first, first + seeds)
-
-        lists = {name: self._listed(name, values, settings) for name, values in vary.items()}
-        self.shape = tuple(len(values) for values in lists.values())
-        if (runs := math.prod(self.shape) * seeds) > MAX_SWEEP_RUNS:
-            raise InputError(f"A sweep holds at most {MAX_SWEEP_RUNS} runs, and this one would have {runs}.")
-        self.doubtful = tuple(
-            name
-            for name, text in vary.items()
-            if isinstance(text, str) and self._base.describe()[name].kind is float and may_hold_decimal_comma(text)
-        )
-        """The settings whose commas were taken to separate values, but might have been meant as decimal commas."""
-        try:
-            self.conditions = [self._changed(dict(zip(lists, each, strict=True))) for each in product(*lists.values())]
-            """The settings of each combination. The last varied setting changes fastest."""
-            self.vary = {name: self._distinct(name, len(values)) for name, values in lists.items()}
-        except InputError as error:
-            if any(str(error).startswith(name) for name in self.doubtful):
-                raise InputError(f"{error} {COMMA_ADVICE}") from None
-            raise
-
-    def __len__(self) -> int:
-        return len(self.conditions) * len(self.seeds)
-
-    def values(self, condition: int) -> dict[str, Value]:
-        return {name: getattr(self.conditions[condition], name) for name in self.vary}
-
-    def label(self, condition: int) -> str:
-        return ", ".join(f"{name} = {cell(value)}" for name, value in self.values(condition).items()) or self.preset
-
-    def reading(self, setting: str) -> str:
-        """How a list was understood, for the user to check."""
-        values = self.vary[setting]
-        text = f"{setting} takes {len(values)} value{'s' * (len(values) > 1)}: {'; '.join(map(cell, values))}."
-        return f"{text} {COMMA_ADVICE}" if setting in self.doubtful else text
-
-    def control(self, condition: int, setting: str) -> int:
-        """The condition that has the first value of `setting`, and is otherwise the same."""
-        if setting not in self.vary:
-            raise unknown_name("varied setting", setting, self.vary)
-        place = list(np.unravel_index(condition, self.shape))
-        place[list(self.vary).index(setting)] = np.intp(0)
-        return int(np.ravel_multi_index(place, self.shape))
-
-    @property
-    def curve_steps(self) -> Array:
-        """The steps whose statistics are kept."""
-        return _spread(self.first_step, self.steps)
-
-    @property
-    def plan(self) -> dict[str, object]:
-        """All that the results depend on."""
-        return {
-            "preset": self.preset,
-            "vary": list(self.vary.items()),
-            "seeds": len(self.seeds),
-            "first_seed": self.seeds[0],
-            "steps": self.steps,
-            "settings": self.conditions[0].model_dump(),
-            "snapshot": self._origin and {"step": self.first_step, "digest": digest(self._origin.branches[0].state)},
-        }
-
-    def start(self, condition: int, seed: int, crew: Crew | None = None) -> Run:
-        """One of the runs, before its first step: to watch it, save it or take it further."""
-        return _start(self._origin or self.preset, self.conditions[condition].model_dump(), seed, crew)
-
+class Sweep(SweepPlan):
     def run(
         self,
         out: AnyPath,
@@ -142,13 +30,13 @@ class Sweep:
 
         `progress` is also given the results so far. A failed run is listed in the results' `failures`.
         """
-        folder, results = BatchFolder(out, self.plan), SweepResults(self)
+        folder, results = BatchFolder(out, self.description), SweepResults(self)
         jobs, places = [], {}
         for condition, settings in enumerate(self.conditions):
             cost, values = self.experiment.step_seconds(settings), settings.model_dump()
             for seed in self.seeds:
                 job_id = f"condition-{condition + 1}-seed-{seed}"
-                jobs.append(BatchJob(job_id, _perform, (self._origin or self.preset, values, seed, self.steps), cost))
+                jobs.append(BatchJob(job_id, _perform, (self.origin, values, seed, self.steps), cost))
                 places[job_id] = condition, seed
 
         def collect(now: BatchProgress) -> None:
@@ -162,55 +50,12 @@ class Sweep:
         results.write_tables(folder.path)
         return results
 
-    def _listed(self, name: str, values: Collection[object], fixed: Mapping[str, object]) -> Collection[object]:
-        if name not in self._base.describe():
-            raise unknown_name("setting", name, self._base.describe())
-        if name in fixed:
-            raise InputError(f"{name} is both set and varied. Leave out one of the two.")
-        if isinstance(values, str):
-            return split_values(name, values)
-        if not isinstance(values, Collection) or not len(values):
-            raise InputError(f"{name} needs a list of values to vary over, not {values!r}.")
-        return values
-
-    def _changed(self, values: Mapping[str, object]) -> Settings:
-        changes = {**self._fixed, **values}
-        return changed_live(self._base, changes) if self._origin else self._base.changed(changes)
-
-    def _distinct(self, name: str, count: int) -> tuple[Value, ...]:
-        values = tuple(dict.fromkeys(getattr(settings, name) for settings in self.conditions))
-        if len(values) < count:
-            raise InputError(f"{name} is given the same value twice.")
-        return values
-
-
-def _spread(first_step: int, steps: int) -> Array:
-    return first_step + np.unique(np.arange(CURVE_POINTS) * steps // (CURVE_POINTS - 1))
-
-
-def _present_of(snapshot: Snapshot) -> Snapshot:
-    """Without other branches, the future, or checkpoints that would only weigh down each job."""
-    branch = next(each for each in snapshot.branches if each.name == snapshot.branch).offshoot(snapshot.branch)
-    branch.checkpoints = {step: branch.checkpoints[step] for step in (0, branch.step)}
-    return replace(snapshot, branches=(branch,))
-
-
-def _start(origin: Snapshot | str, settings: Mapping[str, object], seed: int, crew: Crew | None) -> Run:
-    if isinstance(origin, str):
-        return Run.start(origin, seed, settings, crew)
-    if seed != origin.seed:  # The past came from the snapshot's own seed, so this one cannot replay it.
-        (branch,) = origin.branches
-        origin = replace(origin, seed=seed, branches=(replace(branch, replay_from=branch.step),))
-    run = Run.restore(origin, crew)
-    run.change(**settings)
-    return run
-
 
 def _perform(
-    context: JobContext, origin: Snapshot | str, settings: Mapping[str, object], seed: int, steps: int
+    context: JobContext, origin: Snapshot | Preset, settings: Mapping[str, object], seed: int, steps: int
 ) -> Result:
-    run = _start(origin, settings, seed, context.crew)
+    run = start_run(origin, settings, seed, context.crew)
     run.memory_budget = 0  # Nobody rewinds it.
-    kept = _spread(run.step, steps)
+    kept = kept_steps(run.step, steps)
     run.advance(steps, context.progress)
     return {"digest": run.digest, "stats": run.stats, "curves": run.frame().history[kept].astype(np.float32)}

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,9 +15,7 @@ from evocore.model.experiment import Array
 from evocore.model.settings import Value
 from evocore.runs.tables import cell, setting_column, write_table
 from evocore.studies.batch import Result
-
-if TYPE_CHECKING:
-    from evocore.studies.sweep import Sweep
+from evocore.studies.sweep_plan import SweepPlan
 
 Row = dict[str, Value]
 
@@ -29,7 +26,7 @@ class SweepResults:
     One thread may add runs while another reads: a run's numbers are written once, each whole.
     """
 
-    def __init__(self, sweep: "Sweep") -> None:
+    def __init__(self, sweep: SweepPlan) -> None:
         self.sweep = sweep
         self.digests: dict[tuple[int, int], str] = {}
         self.failures: dict[tuple[int, int], str] = {}

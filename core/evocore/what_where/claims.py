@@ -1,4 +1,4 @@
-"""The claims of Di Ferdinando, Calabretta and Parisi (2001), each as checks on a reproduction's outcomes."""
+"""The claims of Di Ferdinando, Calabretta and Parisi (2001), each as checks on a reproduction's replications."""
 
 from itertools import pairwise
 
@@ -24,17 +24,19 @@ DESIGNS = {SHARED: (0, 0), EVEN: (9, 9), "hand-made-12-6": (12, 6), MODULAR: (14
 """Hand-made networks, by their numbers of What and Where units."""
 
 
-def claims(outcomes: Replications) -> list[Claim]:
-    return [*_evolved_weights(outcomes), *_learned_weights(outcomes)]
+def claims(replications: Replications) -> list[Claim]:
+    return [*_evolved_weights(replications), *_learned_weights(replications)]
 
 
-def _evolved_weights(outcomes: Replications) -> list[Claim]:
+def _evolved_weights(replications: Replications) -> list[Claim]:
     def table_1(*columns: str) -> list[Check]:
         runs = {name: [row[TABLE_COLUMNS.index(name)] for row in TABLE_1] for name in columns}
-        return [near(MEASURES[name], outcomes.final(WEIGHTS, name), TABLE_1_MEANS[name], runs[name]) for name in runs]
+        return [
+            near(MEASURES[name], replications.final(WEIGHTS, name), TABLE_1_MEANS[name], runs[name]) for name in runs
+        ]
 
-    totals = {rate: outcomes.final(name, "error_total") for rate, name in BY_MUTATION_RATE.items()}
-    surplus = outcomes.final(WEIGHTS, "units_where") - outcomes.final(WEIGHTS, "units_what")
+    totals = {rate: replications.final(name, "error_total") for rate, name in BY_MUTATION_RATE.items()}
+    surplus = replications.final(WEIGHTS, "units_where") - replications.final(WEIGHTS, "units_what")
     return [
         Claim(
             "table-1-total",
@@ -76,16 +78,16 @@ def _evolved_weights(outcomes: Replications) -> list[Claim]:
             "fixed-architecture",
             "Evolving the weights of a fixed 14/4 architecture does not solve the task either.",
             "“little success”",
-            [above("total error", outcomes.final(FIXED, "error_total"), 10)],
+            [above("total error", replications.final(FIXED, "error_total"), 10)],
         ),
     ]
 
 
-def _learned_weights(outcomes: Replications) -> list[Claim]:
+def _learned_weights(replications: Replications) -> list[Claim]:
     def table_2(*columns: str) -> list[Check]:
-        return [near(MEASURES[name], outcomes.final(LEARNING, name), TABLE_2[name]) for name in columns]
+        return [near(MEASURES[name], replications.final(LEARNING, name), TABLE_2[name]) for name in columns]
 
-    total = {name: outcomes.final(name, "error_total") for name in (WEIGHTS, LEARNING, *DESIGNS)}
+    total = {name: replications.final(name, "error_total") for name in (WEIGHTS, LEARNING, *DESIGNS)}
     return [
         Claim(
             "table-2-units",

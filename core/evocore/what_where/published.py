@@ -1,8 +1,6 @@
 """The values that Di Ferdinando, Calabretta and Parisi (2001) report."""
 
-from collections.abc import Mapping
-
-from evocore.model.paper import Published
+from evocore.model.paper import Paper, Published
 from evocore.what_where.settings import WhatWhereSettings
 
 MEASURES = {
@@ -64,6 +62,4 @@ def published(settings: WhatWhereSettings) -> Published:
     )
 
 
-def marks(settings: WhatWhereSettings) -> Mapping[str, float]:
-    """The paper's final values by statistic; empty where it did not run these settings."""
-    return published(settings).marks(settings)
+PAPER = Paper(published, MEASURES)

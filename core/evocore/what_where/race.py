@@ -12,19 +12,18 @@ from evocore.base.limits import MAX_SEED, whole_number
 from evocore.kernels.compiling import Array
 from evocore.kernels.crew import Crew
 from evocore.kernels.streams import INSPECTION, stream_key
-from evocore.model.presets import preset
 from evocore.model.settings import Settings
 from evocore.what_where.evolution import WhatWhere, networks
 from evocore.what_where.kernels import network_table
 from evocore.what_where.lives import errors_of, teach
+from evocore.what_where.presets import LEARNING
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.task import BOTH, HIDDEN, PARAMETERS, WHAT, WHERE, WORST_ERROR
 
-LEARNING_PRESET = "what-where-learning"
 MAX_DESIGNS = 16
 MAX_SEEDS = 256
 _LAPS = 100
-_LEARNING = ("biases", "initial_range", "epochs", "learning_rate", "target_margin", "slope_offset", "loss")
+_HOW_TO_LEARN = ("biases", "initial_range", "epochs", "learning_rate", "target_margin", "slope_offset", "loss")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,17 +62,17 @@ def race(
 ) -> Iterator[Standings]:
     """Teach each design from `seeds` sets of first weights, yielding about 100 times. Iterating raises `Cancelled`.
 
-    All designs get the same first weights and the same order of patterns. `settings` are changes to `LEARNING_PRESET`.
+    All designs get the same first weights and the same order of patterns. `settings` change the `LEARNING` preset.
     """
     seeds, seed = whole_number("seeds", seeds, 1, MAX_SEEDS), whole_number("seed", seed, 0, MAX_SEED)
     return _laps(_checked(designs), seeds, seed, race_rules(settings or {}), crew or Crew(1))
 
 
 def race_rules(settings: Mapping[str, object]) -> WhatWhereSettings:
-    """`LEARNING_PRESET` with changes to how its networks learn."""
-    if others := settings.keys() - {"shape_set", *_LEARNING}:
-        raise InputError(f"A race takes only shape_set, {', '.join(_LEARNING)}; not {min(others)}.")
-    rules = preset(LEARNING_PRESET).settings.changed(settings)
+    """The `LEARNING` preset with changes to how its networks learn."""
+    if others := settings.keys() - {"shape_set", *_HOW_TO_LEARN}:
+        raise InputError(f"A race takes only shape_set, {', '.join(_HOW_TO_LEARN)}; not {min(others)}.")
+    rules = LEARNING.settings.changed(settings)
     assert isinstance(rules, WhatWhereSettings)
     return rules
 
@@ -96,10 +95,10 @@ def _laps(designs: Array, seeds: int, seed: int, rules: WhatWhereSettings, crew:
 
 
 def learning_settings(settings: Settings) -> dict[str, object]:
-    """How a run's networks learn, as changes to `LEARNING_PRESET`. If they do not, only the shapes carry over."""
+    """How a run's networks learn, as changes to the `LEARNING` preset. If they do not, only the shapes carry over."""
     if not isinstance(settings, WhatWhereSettings):
         raise InputError("Only What/Where designs can be raced.")
-    return {name: getattr(settings, name) for name in ("shape_set", *(_LEARNING if settings.learns else ()))}
+    return {name: getattr(settings, name) for name in ("shape_set", *(_HOW_TO_LEARN if settings.learns else ()))}
 
 
 def design_settings(architecture: ArrayLike) -> dict[str, object]:

@@ -9,15 +9,14 @@ from evocore.base.errors import InputError, unknown_name
 from evocore.base.limits import MAX_SEED, MAX_STEPS, whole_number
 from evocore.base.typed_numbers import parse_whole
 from evocore.examples import examples
+from evogui.services.descriptor import Demo, app_descriptor
 from evogui.tools.lessons.actions import Start, StartExample, StartPreset
-from evogui.tools.lessons.demos import DEMOS
 from evogui.tools.lessons.lesson import HalfStep, Look
 from evogui.tools.lessons.mistakes import LessonError, at_line
 from evogui.tools.lessons.prose import Prose
 from evogui.tools.lessons.rehearsal import Rehearsal
 from evogui.tools.lessons.run_numbers import BESIDE_THE_STATISTICS
-from evogui.views.registry import views_of
-from evogui.window.tools import TOOLS
+from evogui.tools.pages import pages_of
 
 MAX_COMMANDS = 1000
 MAX_LINE = 500
@@ -151,23 +150,21 @@ class Script:
         self._run.run_to(_whole("The step", text, 1, MAX_STEPS), self._speed[1] if self._speed else None)
         self._speed = None
 
-    def _pages(self) -> list[str]:
-        return [tool.key for tool in TOOLS if tool.place == "page" and tool.serves(self._run.experiment.name)]
-
     def _page(self, text: str) -> None:
-        page = _known("page", text, [*self._pages(), "none"])
+        page = _known("page", text, [*(page.key for page in pages_of(self._run.experiment)), "none"])
         self._fill_centre(page=None if page == "none" else page)
 
     def _demo(self, text: str) -> None:
-        name = _known("demo", text, [name for name, demo in DEMOS.items() if demo.page in self._pages()])
-        self._fill_centre(page=DEMOS[name].page, demo=name)
+        demos = app_descriptor(self._run.experiment).demos
+        demo = demos[_known("demo", text, demos)]
+        self._fill_centre(page=demo.page.key, demo=demo)
 
     def _enlarge(self, text: str) -> None:
-        keys = [view.key for view in views_of(self._run.experiment.name) if view.applies(self._run.settings)]
+        keys = [view.key for view in app_descriptor(self._run.experiment).views if view.applies(self._run.settings)]
         view = _known("view", text, [*keys, "none"])
         self._fill_centre(enlarged=None if view == "none" else view)
 
-    def _fill_centre(self, page: str | None = None, demo: str | None = None, enlarged: str | None = None) -> None:
+    def _fill_centre(self, page: str | None = None, demo: Demo | None = None, enlarged: str | None = None) -> None:
         self._once("page', 'demo' or 'enlarge")
         self._look = replace(self._look, page=page, demo=demo, enlarged=enlarged)
 

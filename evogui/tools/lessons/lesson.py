@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from evogui.services.descriptor import Demo
 from evogui.tools.lessons.actions import Move, Start
 from evogui.tools.lessons.prose import Prose
 
@@ -11,7 +12,7 @@ class Look:
     """What the window shows of the run."""
 
     page: str | None = None
-    demo: str | None = None
+    demo: Demo | None = None
     enlarged: str | None = None
     highlighted: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()

@@ -4,10 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QMenu, QStackedLayout
 
 from evocore.base.errors import InputError
+from evogui.services.host import Host, ToolWidget
 from evogui.tools.lessons.bookmark import Bookmark
 from evogui.tools.lessons.lesson import Lesson
 from evogui.tools.lessons.player import Phase, Player
@@ -16,9 +17,7 @@ from evogui.tools.lessons.run_numbers import numbers_for
 from evogui.tools.lessons.step_card import ListRow, StepCard
 from evogui.widgets import dialogs
 from evogui.widgets.basic import Button, Label, column, framed, icon_button, literal, row, scrolling
-from evogui.window.main_window import MainWindow
 
-KEY = "lessons"
 _BUSY_CAPTIONS = {
     Phase.WORKING: "Working…",
     Phase.EVOLVING: "Skip ahead",
@@ -28,27 +27,26 @@ _BUSY_CAPTIONS = {
 }
 
 
-class LessonsPanel(QStackedWidget):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__()
-        self._window, self._session = window, window.session
+class LessonsPanel(ToolWidget):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._session = host.session
+        self.stack = QStackedLayout(self)
         self.bookmark: Bookmark | None = None
-        self.player = Player(window)
-        self._on_show = True
+        self.player = Player(host, self)
         self._build_list()
         self._build_lesson()
         for key, button in ((Qt.Key.Key_PageDown, self.forward), (Qt.Key.Key_PageUp, self.back)):
             QShortcut(QKeySequence(key), self._lesson_page, button.click, autoRepeat=False)  # As clickers send.
         self.player.changed.connect(self._on_phase)
         self._session.status_changed.connect(self._show_drift)
-        window.workspace.changed.connect(self._follow_workspace)
 
     def open_file(self, path: Path, index: int = 0) -> None:
         """If the file has a mistake, the lesson on show stays."""
         try:
             lesson = read_lesson(path)
         except InputError as error:
-            self._window.show_error(error)
+            self.host.show_error(error)
         else:
             self._go(Bookmark(lesson, path), min(index, len(lesson.steps) - 1))
 
@@ -59,7 +57,7 @@ class LessonsPanel(QStackedWidget):
         self.player.stop()
         self.player.mark_controls(False)
         self.bookmark = None
-        self.setCurrentIndex(0)
+        self.stack.setCurrentIndex(0)
 
     def _build_list(self) -> None:
         self.entries = []
@@ -67,7 +65,7 @@ class LessonsPanel(QStackedWidget):
             self.entries.append(ListRow(number, lesson.title, lesson.summary.plain()))
             self.entries[-1].button.clicked.connect(partial(self.open_lesson, lesson))
         self.open = Button("Open a lesson file…", self._ask_for_file, help="A lesson of your own, in Markdown.")
-        self.addWidget(framed(column(scrolling(column(*self.entries, None, spacing=4)), self.open, margin=4)))
+        self.stack.addWidget(framed(column(scrolling(column(*self.entries, None, spacing=4)), self.open, margin=4)))
 
     def _build_lesson(self) -> None:
         self.leave = icon_button("All lessons", self.show_list, "back")
@@ -88,11 +86,11 @@ class LessonsPanel(QStackedWidget):
         footer = row(self.back, self.steps, self.forward)
         footer.setStretch(2, 1)
         self._lesson_page = framed(column(heading, self.card, self.drift, footer, margin=4, spacing=4))
-        self.addWidget(self._lesson_page)
+        self.stack.addWidget(self._lesson_page)
 
     def _ask_for_file(self) -> None:
-        folder = self._window.document.folder()
-        dialogs.ask_file_to_open(self._window, "Open a lesson", folder, "Lessons (*.md *.txt)", self.open_file)
+        folder = self.host.document.folder()
+        dialogs.ask_file_to_open(self, "Open a lesson", folder, "Lessons (*.md *.txt)", self.open_file)
 
     def _reload(self) -> None:
         if self.bookmark and self.bookmark.path:
@@ -170,9 +168,9 @@ class LessonsPanel(QStackedWidget):
         self.step_menu.clear()
         for index, step in enumerate(bookmark.lesson.steps):
             self.step_menu.addAction(literal(f"{index + 1}. {step.title}"), partial(self._turn_to, index))
-        had_keyboard = self.isAncestorOf(self._window.focusWidget())
-        self.setCurrentWidget(self._lesson_page)
-        (self.forward if had_keyboard else self._window).setFocus()
+        had_keyboard = self.isAncestorOf(self.window().focusWidget())
+        self.stack.setCurrentWidget(self._lesson_page)
+        (self.forward if had_keyboard else self.window()).setFocus()
 
     def _refresh(self) -> None:
         if (bookmark := self.bookmark) is None:
@@ -189,11 +187,12 @@ class LessonsPanel(QStackedWidget):
         uses_run = self.bookmark is not None and self.bookmark.half_step.start is not None
         self.drift.setVisible(uses_run and self.player.phase is Phase.READY and not self.player.run.intact)
 
-    def _follow_workspace(self) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        self.player.mark_controls(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
         """Settings must not stay hidden once the lesson that hid them is out of sight."""
-        if (self._window.workspace.panel == KEY) != self._on_show:
-            self._on_show = not self._on_show
-            self.player.mark_controls(self._on_show)
+        self.player.mark_controls(False)
 
 
 def _following(lesson: Lesson) -> Lesson | None:

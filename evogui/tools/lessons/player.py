@@ -5,13 +5,12 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QWidget
 
+from evogui.services.descriptor import Demo
+from evogui.services.host import Host, ToolWidget
 from evogui.tools.lessons.actions import RunTo
-from evogui.tools.lessons.demos import DEMOS, Demo
 from evogui.tools.lessons.lesson import HalfStep, Look
 from evogui.tools.lessons.lesson_run import LessonRun
-from evogui.window.main_window import MainWindow
 
 POLL_MS = 50
 
@@ -31,9 +30,9 @@ class Player(QObject):
     changed = Signal()
     """The phase has."""
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
+    def __init__(self, host: Host, parent: QObject) -> None:
+        super().__init__(parent)
+        self.host, self._session = host, host.session
         self.run = LessonRun(self._session)
         self.phase = Phase.READY
         self._half_step: HalfStep | None = None
@@ -44,7 +43,7 @@ class Player(QObject):
         self._wanted: object = None
         self._stretch: RunTo | None = None
         self._users_speed: list[float | None] = []
-        self._demo: tuple[Demo, QWidget] | None = None
+        self._demo: tuple[Demo, ToolWidget] | None = None
         self._demo_timer = QTimer(self, interval=POLL_MS)
         self._demo_timer.timeout.connect(self._watch_demo)
         self._session.status_changed.connect(self._follow)
@@ -78,7 +77,7 @@ class Player(QObject):
             if half_step.start is None or (on_the_way and (self.run.untouched or left_alone)):
                 carry_on()
             else:
-                self._window.document.replace(begin, "the lesson replaces it")
+                self.host.document.replace(begin, "the lesson replaces it")
 
         if half_step.start and self._session.playing:
             self._session.pause()
@@ -115,24 +114,21 @@ class Player(QObject):
     def mark_controls(self, marked: bool) -> None:
         """Put the half-step's highlights and hiding on the settings, or take them off."""
         look = self._look if marked and self._half_step else Look()
-        self._window.controls.hide_settings(look.hidden)
-        self._window.controls.highlight(look.highlighted)
+        self.host.mark_settings(look.highlighted, look.hidden)
 
     def _holds_run(self) -> bool:
         return self._session.status is not None and self._session.status.serial == self.run.serial
 
     def _set_up(self) -> None:
         assert self._half_step
-        window, before, self._look = self._window, self._look, self._half_step.look
+        host, self._look = self.host, self._half_step.look
         if self._half_step.start and self._holds_run():
             if self._look.page:
-                window.show_tool(self._look.page)
+                host.show_tool(self._look.page)
             else:
-                window.show_views()
-            window.views.select(None)
-            window.views.enlarge(self._look.enlarged)
-        if before.highlighted and not self._look.highlighted:
-            window.workspace.show_controls(None)
+                host.show_views()
+            host.views.select(None)
+            host.views.enlarge(self._look.enlarged)
         self.mark_controls(True)
         self._go_on()
 
@@ -167,9 +163,8 @@ class Player(QObject):
 
     def _finish(self) -> None:
         self.run.keep()
-        if self._look.demo:
-            demo = DEMOS[self._look.demo]
-            self._demo = demo, self._window.show_tool(demo.page)
+        if demo := self._look.demo:
+            self._demo = demo, self.host.show_tool(demo.page.key)
             demo.begin(self._demo[1])
             self._demo_timer.start()
         self._enter(Phase.DEMONSTRATING if self._look.demo else Phase.READY)

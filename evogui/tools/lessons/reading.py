@@ -5,12 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from markdown_it.token import Token
 
 from evocore.base.errors import InputError, unknown_name
 from evocore.base.files import AnyPath, read_text
 from evocore.base.limits import MAX_NAME, short_text
+from evocore.base.plugins import leave_out
+from evocore.model.catalogue import descriptors
+from evogui.services.descriptor import app_descriptor
 from evogui.tools.lessons import prose
 from evogui.tools.lessons.commands import Script
 from evogui.tools.lessons.lesson import Lesson, Option, Step
@@ -47,9 +51,16 @@ def read_lesson(path: AnyPath) -> Lesson:
 
 @cache
 def shipped_lessons() -> dict[str, Lesson]:
-    """By name, in the order of the lecture."""
-    found = sorted((files("evodata") / "lessons").iterdir(), key=lambda file: file.name)
-    return {file.name.removesuffix(".md"): parse_lesson(file.read_text("utf-8")) for file in found}
+    """By name: the lecture in its order, then the experiments' own."""
+    lecture = sorted(Path(str(files("evodata") / "lessons")).glob("*.md"))
+    own = [path for each in descriptors().values() for path in app_descriptor(each.experiment).lessons]
+    lessons = {}
+    for path in lecture + own:
+        try:
+            lessons[path.stem] = read_lesson(path)
+        except InputError as error:
+            leave_out("A lesson", str(error))
+    return lessons
 
 
 def parse_lesson(text: str) -> Lesson:

@@ -1,19 +1,20 @@
-"""Follows a lesson's run on paper, so that every mistake is found before anything is computed."""
+"""Plays a lesson's moves on a run without networks, so that every mistake is found before anything is computed."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from evocore.base.errors import InputError, unknown_name
-from evocore.base.limits import MAX_BRANCHES
+from evocore.base.limits import MAX_COMPARED
 from evocore.examples import example, examples
-from evocore.model.experiment import Experiment
-from evocore.model.presets import preset
+from evocore.kernels.crew import Crew
+from evocore.model.catalogue import preset
+from evocore.model.experiment import ArraySpec, Experiment, Rows, State
 from evocore.model.settings import Settings
-from evocore.runs.branch import branch_name
-from evocore.runs.change_log import ChangeLog
-from evocore.runs.run import FIRST_BRANCH
-from evogui.engine.open_runs import MAX_COMPARED
+from evocore.runs.run import Run
+from evogui.engine.open_runs import OpenRuns
 from evogui.tools.lessons.actions import (
     ChangeSettings,
     Compare,
@@ -30,30 +31,42 @@ USUAL_SECONDS = 8
 """How long a stretch of evolution takes to watch, unless the lesson sets a speed."""
 
 
-@dataclass
-class _Outline:
-    """A branch without its populations."""
+class _Hollow:
+    """An experiment in which any number of steps cost nothing."""
 
-    log: ChangeLog
-    step: int = 0
-    last_step: int = 0
+    name = title = citation = headline = ""
+    settings_type = Settings
+    columns: tuple[str, ...] = ()
+
+    def step_name(self, settings: Settings) -> str:
+        return "step"
+
+    def step_seconds(self, settings: Settings) -> float:
+        return 1e-12
+
+    def layout(self, settings: Settings) -> Mapping[str, ArraySpec]:
+        return {}
+
+    def begin(self, settings: Settings, seed: int, crew: Crew) -> tuple[State, Rows]:
+        return self.advance({}, settings, seed, -1, 1, crew)
+
+    def advance(
+        self, state: State, settings: Settings, seed: int, step: int, count: int, crew: Crew
+    ) -> tuple[State, Rows]:
+        return {}, np.empty((count, 0))
 
 
 class Rehearsal:
-    """Each method adds a move, or raises `InputError` if the real run would refuse it."""
+    """Each method adds a move, or raises `InputError`. Its rules are only those that lessons add to a run's own."""
 
     def __init__(self, start: Start) -> None:
         self.start = start
         self.moves: list[Move] = []
-        self._compared = Compare()
-        if isinstance(start, StartPreset):
-            self.preset = preset(start.preset)
-            self._present = _Outline(ChangeLog(self.preset.settings.changed(start.settings)))
-        else:
-            opened = example(start.name)
-            self.preset = preset(opened.preset)
-            self._present = _Outline(ChangeLog(opened.settings), opened.steps, opened.steps)
-        self.branches = {FIRST_BRANCH: self._present}
+        self.preset = preset(start.preset if isinstance(start, StartPreset) else example(start.name).preset)
+        settings = start.settings if isinstance(start, StartPreset) else example(start.name).settings
+        self._run = Run.start(replace(self.preset, experiment=_Hollow()), settings=settings, crew=Crew(1))
+        self._run.advance(0 if isinstance(start, StartPreset) else example(start.name).steps)
+        self._runs, self._with_examples = OpenRuns(self._run), False
 
     @property
     def experiment(self) -> Experiment[Any]:
@@ -61,80 +74,67 @@ class Rehearsal:
 
     @property
     def settings(self) -> Settings:
-        return self._present.log.at(self._present.step)
+        return self._run.settings
+
+    @property
+    def branches(self) -> tuple[str, ...]:
+        return self._run.branches
 
     def reseeded(self, seed: int) -> StartPreset:
         """The same beginning with another seed."""
-        usable = self._present.log.first.effective_differences(self.preset.settings)
-        return StartPreset(self.preset.name, seed, usable)
+        return StartPreset(self.preset.name, seed, self._run.first_settings.effective_differences(self.preset.settings))
 
     def change(self, name: str, text: str) -> None:
-        present, settings = self._present, self.settings.changed({name: text})
+        settings = self.settings.changed({name: text})
         if not settings.describe()[name].live:
             raise InputError(f"{name} cannot change in mid-run. Set it straight after a 'preset' or 'seed' line.")
-        if present.step < present.last_step:
+        if self._run.step < self._run.last_step:
             raise InputError("A change in the past starts a branch. Name it first, with 'branch: NAME'.")
-        present.log = present.log.ending_with(present.step, settings)
-        self.moves.append(ChangeSettings({name: getattr(settings, name)}))
+        self._make(ChangeSettings({name: getattr(settings, name)}))
 
     def run_to(self, step: int, speed: float | None) -> None:
         """Without a speed, the stretch takes about `USUAL_SECONDS`."""
-        if step <= self._present.step:
-            raise InputError(f"The run is at step {self._present.step} already. To go back, use 'rewind to'.")
-        moving = self._moving()
-        usual = (step - min(branch.step for branch in moving)) / USUAL_SECONDS
-        for branch in moving:
-            branch.step, branch.last_step = step, max(step, branch.last_step)
-        self.moves.append(RunTo(step, speed or max(1, float(f"{usual:.1g}"))))
+        if step <= self._run.step:
+            raise InputError(f"The run is at step {self._run.step} already. To go back, use 'rewind to'.")
+        self._check_free_to_move()
+        steps = step - self._runs.step
+        self._runs.advance(steps)
+        self.moves.append(RunTo(step, speed or max(1, float(f"{steps / USUAL_SECONDS:.1g}"))))
 
     def rewind(self, step: int) -> None:
-        if step >= self._present.step:
-            raise InputError(f"The run is only at step {self._present.step}. To go on, use 'run to'.")
-        _seek(self._moving(), step)
-        self.moves.append(Rewind(step))
+        if step >= self._run.step:
+            raise InputError(f"The run is only at step {self._run.step}. To go on, use 'run to'.")
+        self._check_free_to_move()
+        self._make(Rewind(step))
 
-    def branch(self, text: str) -> None:
-        name, step = branch_name(text), self._present.step
-        if name in self.branches:
-            raise InputError(f"There is already a branch called {name!r}. To go to it, use 'switch to'.")
+    def branch(self, name: str) -> None:
         if name.lower() == "none" or set(name) & set(",{}"):
             raise InputError("In a lesson, a branch's name has no comma or curly bracket, and is not 'none'.")
-        if len(self.branches) >= MAX_BRANCHES:
-            raise InputError(f"A run holds at most {MAX_BRANCHES} branches.")
-        self._present = self.branches[name] = _Outline(self._present.log.before(step + 1), step, step)
-        self._compared = Compare()
-        self.moves.append(StartBranch(name))
+        self._make(StartBranch(name))
 
     def switch(self, name: str) -> None:
-        if name not in self.branches:
-            raise unknown_name("branch", name, self.branches)
-        self._present, self._compared = self.branches[name], Compare()
-        self.moves.append(Switch(name))
+        self._make(Switch(name))
 
     def compare(self, names: tuple[str, ...]) -> None:
-        guests = tuple(name for name in names if name not in self.branches)
+        own = tuple(name for name in names if name in self.branches)
+        guests = tuple(name for name in names if name not in own)
         for name in guests:
             if name not in examples():
                 raise unknown_name("branch or example", name, [*self.branches, *examples()])
             if preset(example(name).preset).experiment.name != self.experiment.name:
                 raise InputError(f"The example {name!r} belongs to another experiment.")
-        self._compared = Compare(tuple(name for name in names if name in self.branches), guests)
-        members = len(self._own_members()) + len(guests)
+        members = len({*names, self._run.branch})
         if names and not 2 <= members <= MAX_COMPARED:
             raise InputError(f"A comparison has 2 to {MAX_COMPARED} runs, counting the present one, not {members}.")
-        _seek(self._own_members(), self._present.step)
-        self.moves.append(self._compared)
+        Compare(own).apply(self._runs)
+        self.moves.append(Compare(own, guests))
+        self._with_examples = bool(guests)
 
-    def _own_members(self) -> list[_Outline]:
-        chosen = self._compared.branches
-        return [branch for name, branch in self.branches.items() if name in chosen or branch is self._present]
+    def _make(self, move: ChangeSettings | Rewind | StartBranch | Switch) -> None:
+        move.apply(self._runs)
+        self.moves.append(move)
+        self._with_examples &= isinstance(move, ChangeSettings)
 
-    def _moving(self) -> list[_Outline]:
-        if self._compared.examples:
+    def _check_free_to_move(self) -> None:
+        if self._with_examples:
             raise InputError("A compared example stays where it is. End the comparison first, with 'compare: none'.")
-        return self._own_members()
-
-
-def _seek(branches: Iterable[_Outline], step: int) -> None:
-    for branch in branches:
-        branch.step = min(step, branch.last_step)

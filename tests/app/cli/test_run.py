@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from evocore import Run, evaluate
-from evocore.model.presets import presets
+from evocore.model.catalogue import presets
 from evocore.runs.tables import write_table
 from evogui.theme import theme
 

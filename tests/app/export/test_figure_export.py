@@ -75,7 +75,7 @@ def test_a_gif_runs_from_the_start_to_where_the_run_stands(run, tmp_path):
     snapshot, reports = run.snapshot(), []
     export(snapshot, tmp_path / "a.gif", view="network", progress=lambda *report: reports.append(report))
     assert reports == [(done, 4) for done in range(5)]
-    assert Run.restore(snapshot, Crew(1)).step == 3
+    assert Run(snapshot, Crew(1)).step == 3
     with Image.open(tmp_path / "a.gif") as gif:
         assert (gif.size, gif.n_frames) == ((1280, 720), 4)
         assert json.loads(gif.info["comment"])["runs"][0]["step"] == 3

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from app.driving import built
 from app.pointing import at, drag, press, target, words
 from evocore.model.experiment import digest
 from evocore.plasticity.inspection import Individual
@@ -29,7 +30,7 @@ def test_a_click_on_the_histograms_tail_plays_the_very_life_that_failed(window, 
     card.repaint()
     worst = max((stop for stop in stops(card.current_plot()) if stop.chart == "tail"), key=lambda stop: stop.x)
     drive.click(card, at(card, worst.x, worst.y, "tail"))
-    page = window.workspace.built["life"]
+    page = built(window, "life")
     assert page.isVisible()
     assert page.playing
     drive.until(lambda: not page.playing)

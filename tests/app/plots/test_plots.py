@@ -11,10 +11,12 @@ from PySide6.QtCore import Qt
 from app.drawn import Recorder, pixels_of
 from evogui.plots.canvas import Box
 from evogui.plots.data import Area, Axis, Band, Bars, Chart, Crowd, Image, Key, Line, Marks, Plot, Rule, Targets
-from evogui.plots.figure import Sheet, sheet_pixels
+from evogui.plots.figure import sheet_pixels
 from evogui.plots.placing import Placed
 from evogui.plots.scales import number, ticks
+from evogui.plots.sheet import Sheet
 from evogui.theme import DARK, LIGHT, channels
+from evogui.what_where import kinds
 from evogui.widgets.plot import PlotWidget
 
 TEN = Axis("", 0, 10)
@@ -129,7 +131,5 @@ def test_the_later_rule_keeps_its_label_when_there_is_no_room_for_all():
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
 def test_the_three_kinds_are_three_greys(theme):
-    greys = sorted(
-        np.dot(channels(colour), (0.2126, 0.7152, 0.0722)) for colour in (theme.what, theme.where, theme.both)
-    )
+    greys = sorted(np.dot(channels(colour), (0.2126, 0.7152, 0.0722)) for colour in kinds.colours(theme))
     assert np.diff(greys).min() > 20

@@ -2,10 +2,12 @@
 
 import pytest
 
+from app.driving import built
+
 
 def test_it_follows_the_run_and_names_what_is_not_the_papers(window, drive):
     drive.choose("Explore", "Paper")
-    panel = window.workspace.built["paper"]
+    panel = built(window, "paper")
     frame = drive.run_to(50)
     assert (panel.source.text(), panel.theirs["error_total"].text()) == ("Table 1", "40.7")
     assert float(panel.ours["error_total"].text()) == pytest.approx(frame.stats["error_total"], rel=0.01)

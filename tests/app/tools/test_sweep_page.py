@@ -7,6 +7,7 @@ import weakref
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
+from app.driving import built
 from app.pointing import click, press, words
 from evocore import Run
 
@@ -15,7 +16,7 @@ from evocore import Run
 def page(window, drive):
     drive.start("what-where-weights", population=10)
     drive.choose("Explore", "Sweep")
-    page = window.workspace.built["sweep"]
+    page = built(window, "sweep")
     page.form.seeds.setText("2")
     page.form.steps.setText("30")
     return page

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.drawn import layers_of, plot_of, with_state
+from evocore.model.selection import DIVERGED_COST
 from evogui.plots.data import Bars
 from evogui.theme import LIGHT
 from evogui.views.histogram import Histogram
@@ -37,7 +38,9 @@ def test_the_bars_that_are_drawn_add_up_and_count_the_diverged(name, request):
     population = frame.settings.population
     errors = frame.state["errors"].copy()
     errors[:5] = 360
-    plot = plot_of("histograms", with_state(frame, errors=errors, diverged=np.arange(population) < 3))
+    diverged = np.arange(population) < 3
+    cost = np.where(diverged, DIVERGED_COST, frame.state["cost"])
+    plot = plot_of("histograms", with_state(frame, errors=errors, diverged=diverged, cost=cost))
     assert plot.note == "3 diverged"
     for chart in plot.charts:
         bars, lost = layers_of(chart, Bars)

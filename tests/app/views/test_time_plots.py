@@ -13,6 +13,7 @@ from evogui.plots.data import Band, Line, Marks, Rule
 from evogui.theme import LIGHT
 from evogui.views.buckets import MAX_BUCKETS, buckets_of
 from evogui.views.time_charts import change_marks
+from evogui.what_where import kinds
 
 _lineages = count(-1, -1)
 
@@ -24,7 +25,7 @@ def with_history(frame, history, lineage=None):
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(lengths=st.lists(st.integers(1, 450) | st.integers(1, 80_000), min_size=1, max_size=6))
 def test_a_summary_kept_up_to_date_equals_one_made_from_scratch(what_where, lengths):
-    frame, lineage = Run.restore(what_where, Crew(1)).frame(), next(_lineages)
+    frame, lineage = Run(what_where, Crew(1)).frame(), next(_lineages)
     history = np.random.default_rng(1).normal(size=(max(lengths), 2))
     for length in lengths:
         summary = buckets_of(with_history(frame, history[:length], lineage))
@@ -77,11 +78,12 @@ def test_after_a_rewind_the_future_is_pale_and_the_axes_stay(run):
     assert (chart.x, chart.y) == (before.x, before.y)
     assert [rule.value for rule in layers_of(chart, Rule, label="now")] == [10]
     (past,), (future,) = (
-        layers_of(chart, Line, colour=colour) for colour in (LIGHT.what, LIGHT.faded(LIGHT.what, 0.4))
+        layers_of(chart, Line, colour=colour)
+        for colour in (kinds.colours(LIGHT)[0], LIGHT.faded(kinds.colours(LIGHT)[0], 0.4))
     )
     what = run.frame().column("error_what")
     assert (past.y.tolist(), future.y.tolist()) == (what[:11].tolist(), what[10:].tolist())
-    (dot,) = layers_of(chart, Marks, colour=LIGHT.what)
+    (dot,) = layers_of(chart, Marks, colour=kinds.colours(LIGHT)[0])
     assert (dot.x, dot.y) == (10, what[10])
 
 

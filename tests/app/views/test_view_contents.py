@@ -36,7 +36,7 @@ def test_the_network_shows_each_unit_by_kind_and_only_expressed_links(frame):
     )
     assert (len(what), len(where), len(both)) == (9, 6, 3)
     assert what.max() < both.min() < both.max() < where.min()
-    for colour, own in ((LIGHT.what, what), (LIGHT.where, where)):
+    for colour, own in ((kinds.colours(LIGHT)[0], what), (kinds.colours(LIGHT)[1], where)):
         assert sorted(links_to_outputs(chart, colour)) == sorted([*own, *both] * 9)
     units = chart.targets[0]
     assert np.array_equal(np.sort(units.where.x[architecture[units.ids] == 1]), np.sort(where))
@@ -56,7 +56,10 @@ def test_a_probed_network_rings_its_answers_and_a_lesioned_unit_sends_nothing(fr
     network, retina = Network.of(frame, 0).lesioned([2]), retinas()[40]
     chart = network_chart(network, LIGHT, retina=retina)
     (cross,) = layers_of(chart, Marks, shape="cross")
-    assert not {*links_to_outputs(chart, LIGHT.what), *links_to_outputs(chart, LIGHT.where)} & set(cross.x)
+    assert not {
+        *links_to_outputs(chart, kinds.colours(LIGHT)[0]),
+        *links_to_outputs(chart, kinds.colours(LIGHT)[1]),
+    } & set(cross.x)
     outputs = chart.targets[2].where
     ringed = [
         np.argmax((outputs.left < ring.x) & (ring.x < outputs.right))

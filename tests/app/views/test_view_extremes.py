@@ -7,9 +7,9 @@ import pytest
 
 from app.drawn import Recorder
 from evocore import Crew, InputError, Run
-from evocore.model.presets import preset
+from evocore.model.catalogue import preset
 from evogui.theme import LIGHT, theme
-from evogui.views.registry import available_views
+from evogui.views.presentation import available_views
 from evogui.views.scene import Scene
 
 # Small and short, so that there is time for every setting.

@@ -5,8 +5,10 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QStyleHints
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QScrollArea, QSlider, QWidget
 
+from app.driving import Driver, built
+from evocore.base import plugins
 from evocore.base.version import VERSION
-from evocore.model.catalogue import EXPERIMENTS
+from evocore.model.catalogue import descriptors
 from evogui.widgets.basic import em
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -133,18 +135,30 @@ def test_the_about_box_gives_version_licence_and_citations(window, drive):
     assert not window.windowIcon().pixmap(32).isNull()
     drive.choose("Help", "About evogui")
     text = " ".join(label.text() for label in drive.dialog().findChildren(QLabel))
-    for wanted in (VERSION, "MIT", "PySide6", *(experiment.citation for experiment in EXPERIMENTS.values())):
+    for wanted in (
+        VERSION,
+        "MIT",
+        "PySide6",
+        *(each.experiment.citation for each in descriptors().values()),
+    ):
         assert wanted in text
 
 
-def test_every_extra_opens_and_one_of_another_experiment_goes(window, drive, qtbot):
+def test_every_tool_opens_and_one_of_another_experiment_goes(window, drive, qtbot):
     for name in ("what-where-weights", "plasticity-ss"):
         drive.start(name, population=4)
-        assert window.workspace.page in (None, *(extra.key for extra in window.workspace.offered()))
-        for extra in window.workspace.offered():
-            if extra.key not in (window.workspace.page, window.workspace.panel):
-                drive.choose("Explore", extra.title)
-            assert window.workspace.built[extra.key].isVisible()
+        assert window.workspace.page in (None, *(tool.key for tool in window.workspace.offered()))
+        for tool in window.workspace.offered():
+            if tool.key not in (window.workspace.page, window.workspace.panel):
+                drive.choose("Explore", tool.title)
+            assert built(window, tool.key).isVisible()
             assert (window.width(), window.height()) == (1280, 720)
     qtbot.keyClick(window, Qt.Key.Key_Escape)
     assert window.views.isVisible()
+
+
+def test_a_plug_in_that_failed_to_load_is_named(open_window, qtbot):
+    plugins.leave_out("The plug-in 'odd'", "It broke")
+    window = open_window()
+    Driver(window, qtbot).start("what-where-weights")
+    assert [notice.label.text() for notice in window.notices.showing()] == ["The plug-in 'odd' is left out. It broke."]

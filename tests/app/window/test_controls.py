@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 
 from evocore import Change, Run
+from evocore.model.catalogue import presets
 from evocore.model.experiment import digest
-from evocore.model.presets import presets
 from evogui.widgets.slider import setting_stops
 
 RATE = "weight_mutation_rate"

@@ -12,7 +12,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
-from app.driving import Driver
+from app.driving import Driver, built
 from evocore import Run
 from evocore.examples import examples
 from evocore.model.experiment import digest
@@ -149,7 +149,7 @@ def test_one_click_freezes_and_one_restores(window, drive):
     drive.click(window.notices.showing()[0].buttons["Show the shelf"])
     drive.start("what-where-fixed")
     drive.finish_jobs()
-    (card,) = window.workspace.built["shelf"].cards
+    (card,) = built(window, "shelf").cards
     assert f"Step 8, error {frozen.stats['error_total']:.3g}" in card.facts.text()
     assert "evolve everything" in card.facts.text()
     assert not card.thumbnail.icon().isNull()

@@ -1,14 +1,15 @@
 """Play, pause, step, speed, seeds and experiments, and what happens when the worker is slow or fails."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from app.driving import Driver
 from evocore import Crew, Run
+from evocore.model.catalogue import preset, presets
 from evocore.model.experiment import digest
-from evocore.model.presets import preset, presets
 from evogui.window import busy_notice as waiting
 
 ENDLESS = {"population": 2000, "epochs": 100_000}
@@ -177,3 +178,14 @@ def test_an_error_on_the_worker_is_shown_and_the_run_can_still_be_saved(window, 
     assert Run.load(tmp_path / "kept.evo").digest == headless(5)
     drive.click(window.transport.step)
     assert drive.settle().step == 6
+
+
+def test_a_run_whose_preset_is_gone_opens_plays_and_restarts(window, drive):
+    first = window.session.snapshot
+    window.session.open(replace(first, preset="since-renamed"))
+    drive.run_to(3)
+    window.session.mark_saved()
+    drive.click(window.transport.restart)
+    drive.settle()
+    assert (window.session.frame.preset, window.session.frame.step) == ("since-renamed", 0)
+    assert "What and Where" in window.windowTitle()

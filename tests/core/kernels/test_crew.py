@@ -10,7 +10,7 @@ from evocore.kernels.board import INTERVAL, NOTHING, claim, claim_in_rounds, rel
 from evocore.kernels.compiling import kernel
 from evocore.kernels.crew import MAX_TASKS, Crew
 from evocore.kernels.lanes import LANES
-from evocore.model.presets import preset
+from evocore.model.catalogue import preset
 from evocore.model.settings import MAX_POPULATION
 
 

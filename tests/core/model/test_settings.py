@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from evocore.base.errors import InputError
 from evocore.base.typed_numbers import parse_number, parse_whole
-from evocore.model.presets import preset, presets
+from evocore.model.catalogue import preset, presets
 
 WEIGHTS = preset("what-where-weights").settings
 seeded = hypothesis_settings(derandomize=True, deadline=None, database=None)

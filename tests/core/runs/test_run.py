@@ -8,7 +8,7 @@ import pytest
 from contract.cases import outcome, small_run
 from evocore import Cancelled, Change, InputError, Run
 from evocore.base import limits
-from evocore.model.presets import preset
+from evocore.model.catalogue import preset
 
 PRESET = "what-where-weights"
 

@@ -116,8 +116,8 @@ def test_array_headers_are_not_believed(data, cause):
     ("place", "value", "cause"),
     [
         (("format_version",), 2, "newer version of evogui"),
-        (("preset",), "future", "unknown preset"),
-        (("preset",), "plasticity-g1", "another experiment"),
+        (("experiment",), "future", "needs the experiment 'future'"),
+        (("experiment",), "plasticity", "unknown statistic"),
         (("seed",), -1, "seed is wrong"),
         (("branch",), "gone", "current branch is missing"),
         (("step",), 2, "not that of its current step"),

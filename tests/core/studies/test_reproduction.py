@@ -9,7 +9,7 @@ import pytest
 
 from evocore import InputError, Run
 from evocore.model.verdicts import VERDICTS, Check, Claim, above, below, exceeds, near, near_rate
-from evocore.studies import reproduction_plan as plans
+from evocore.studies import reproduction as plans
 from evocore.studies.reproduction import Reproduction
 from evogui.cli import main
 
@@ -56,13 +56,16 @@ def test_a_verdict_follows_from_its_checks(supports, verdict):
 def tiny_plan(seed=1):
     def shrunk(condition):
         changes = {**condition.changes, "population": 6}
-        if condition.preset.startswith("plasticity"):
+        if condition.preset.name.startswith("plasticity"):
             changes |= {"radius_min": 0.1, "radius_max": 0.2}  # So easy that some reach the second stage.
-        if condition.preset.endswith("learning"):
+        if condition.preset.name.endswith("learning"):
             changes["epochs"] = 5
         return replace(condition, steps=min(condition.steps, 25), changes=changes)
 
-    return plans.Plan(tuple(map(shrunk, plans.conditions())), seed, replications=2, circles=1, reduced="tiny")
+    what_where, plasticity = (
+        replace(study, conditions=tuple(map(shrunk, study.conditions))) for study in plans.full_plan().studies
+    )
+    return plans.Plan((what_where, replace(plasticity, circles=1)), seed, replications=2)
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pytest
 
 from evocore.base.errors import InputError
 from evocore.kernels.streams import TEACHING, stream_key
-from evocore.model.presets import preset
+from evocore.model.catalogue import preset
 from reference import what_where as reference
 from what_where_steps import FAITHFUL, begin, step
 

@@ -14,9 +14,9 @@ from pydantic import ValidationError
 from evocore.base.errors import InputError
 from evocore.base.files import AnyPath, open_limited
 from evocore.base.limits import MAX_CHANGES, MAX_SNAPSHOT_BYTES
+from evocore.model.catalogue import descriptor
 from evocore.model.experiment import ARITHMETIC_VERSION, ArraySpec, Experiment, Rows, State, digest
 from evocore.model.frame import Change
-from evocore.model.presets import presets
 from evocore.model.settings import Settings
 from evocore.runs.branch import Branch, branch_name, frozen
 from evocore.runs.change_log import ChangeLog, live_differences
@@ -99,10 +99,7 @@ def _opened(source: AnyPath | bytes) -> Iterator[tuple[Archive, Manifest, Experi
         try:
             archive = Archive(file)
             manifest = _manifest(archive)
-            _check_known("preset", [manifest.preset], list(presets()))
-            experiment = presets()[manifest.preset].experiment
-            _require(experiment.name == manifest.experiment, "its preset belongs to another experiment")
-            yield archive, manifest, experiment
+            yield archive, manifest, descriptor(manifest.experiment).experiment
         except InputError as error:
             raise InputError(f"Cannot open {name}: {error}") from error
         except ValidationError as error:

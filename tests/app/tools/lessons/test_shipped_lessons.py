@@ -10,6 +10,7 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
+from app.driving import built
 from app.lecturing import Lecturer
 from evocore.plasticity.comparison import EXAMPLE, POPULATION
 from evocore.what_where.task import WHAT, WHERE
@@ -52,7 +53,7 @@ class Lecture(Lecturer):
 
     def page(self, key):
         assert self.window.workspace.page == key
-        return self.window.workspace.built[key]
+        return built(self.window, key)
 
     def compared(self):
         return dict(zip(self.session.status.labels, self.session.status.compared, strict=True))

@@ -1,4 +1,4 @@
-"""Views arranged on a page, with a record of where they came from."""
+"""Views arranged on a sheet, with a record of where they came from."""
 
 import json
 from collections.abc import Sequence
@@ -7,13 +7,13 @@ from dataclasses import asdict, replace
 from evocore.base.errors import InputError
 from evocore.base.version import VERSION
 from evocore.model.frame import Frame
-from evogui.plots.figure import Sheet
+from evogui.plots.sheet import Sheet
 from evogui.views.captions import caption, comparison_legend, position
-from evogui.views.registry import available_views, opening_views, view_named, wants_row
+from evogui.views.presentation import available_views, opening_views, view_named, wants_row
 from evogui.views.scene import Scene, View
 
 _MARGINS = 2.4
-"""The ems of a page's height that are not for plots, but for a title and a legend."""
+"""The ems of a sheet's height that are not for plots, but for a title and a legend."""
 
 
 def chosen_views(scene: Scene, keys: str | Sequence[str] | None) -> list[View]:
@@ -29,7 +29,7 @@ def chosen_views(scene: Scene, keys: str | Sequence[str] | None) -> list[View]:
 
 
 def sheet_of(scene: Scene, views: Sequence[View], labels: Sequence[str], title: str) -> Sheet:
-    """One view fills a 16:9 slide, and so do up to four. More make the page longer."""
+    """One view fills a 16:9 slide, and so do up to four. More make the sheet longer."""
     wide = int(wants_row(scene, views[0]) or len(views) % 2 == 1)
     rows = [views[:wide]] * wide + [views[start : start + 2] for start in range(wide, len(views), 2)]
     width, em = (640, 12.5 * scene.theme.scale) if len(views) == 1 else (960, 10.5 * scene.theme.scale)
@@ -50,7 +50,7 @@ def provenance(frames: Sequence[Frame], labels: Sequence[str]) -> str:
             "preset": frame.preset,
             "seed": frame.seed,
             "step": frame.step,
-            "settings": (frame.first_settings or frame.settings).model_dump(),
+            "settings": frame.first_settings.model_dump(),
             "changes": [asdict(change) for change in frame.changes],
         }
         for frame, label in zip(frames, labels, strict=True)

@@ -1,0 +1,32 @@
+"""The starting points of the plasticity experiment."""
+
+from evocore.model.presets import Preset
+from evocore.plasticity.evolution import Plasticity
+from evocore.plasticity.settings import PlasticitySettings
+
+EXPERIMENT = Plasticity()
+
+# fmt: off
+SS = Preset(
+    "plasticity-ss", "Plasticity: steady state (SS)",
+    "Networks of all ages compete year by year, which rewards fast learning.",
+    EXPERIMENT, PlasticitySettings(scheme="ss", selection="tournament", selected_fraction=0.9),
+    steps=25_000, pace=100, order=40,
+)
+G1 = Preset(
+    "plasticity-g1", "Plasticity: final error (G1)",
+    "Each generation lives 60 years and is judged on its last.",
+    EXPERIMENT, PlasticitySettings(), steps=400, pace=5, order=50,
+)
+G1G1 = Preset(
+    "plasticity-g1g1", "Plasticity: longer window (G1+G1)",
+    "As G1 until half master the task; then they are judged on ever more of their last years.",
+    EXPERIMENT, PlasticitySettings(scheme="g1g1"), steps=400, pace=5, order=60,
+)
+G1G2 = Preset(
+    "plasticity-g1g2", "Plasticity: time to learn (G1+G2)",
+    "As G1 until half master the task; then they are judged on how soon they master it.",
+    EXPERIMENT, PlasticitySettings(scheme="g1g2"), steps=400, pace=5, order=70,
+)
+# fmt: on
+PRESETS = (SS, G1, G1G1, G1G2)

@@ -1,0 +1,8 @@
+"""What/Where, as the catalogue finds it."""
+
+from evocore.model.catalogue import CoreDescriptor
+from evocore.what_where.presets import EXPERIMENT, PRESETS
+from evocore.what_where.published import PAPER
+from evocore.what_where.study import STUDY
+
+DESCRIPTOR = CoreDescriptor(EXPERIMENT, PRESETS, PAPER, STUDY)

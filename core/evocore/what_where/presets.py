@@ -1,0 +1,38 @@
+"""The starting points of the What/Where experiment."""
+
+from evocore.model.presets import Preset
+from evocore.what_where.evolution import WhatWhere
+from evocore.what_where.settings import WhatWhereSettings
+
+EXPERIMENT = WhatWhere()
+
+# fmt: off
+WEIGHTS = Preset(
+    "what-where-weights", "What/Where: evolve everything",
+    "Architecture and weights both evolve. Where is solved, and What is not.",
+    EXPERIMENT, WhatWhereSettings(), steps=10_000, pace=30, order=10,
+)
+FIXED = Preset(
+    "what-where-fixed", "What/Where: fixed modules",
+    "Only the weights evolve, on 14 What units and 4 Where units.",
+    EXPERIMENT, WhatWhereSettings(architecture="fixed", architecture_mutation_rate=0.0),
+    steps=10_000, pace=30, order=20,
+)
+LEARNING = Preset(
+    "what-where-learning", "What/Where: evolve and learn",
+    "The architecture evolves, and each network learns its weights by backpropagation.",
+    EXPERIMENT, WhatWhereSettings(weights="learned", biases=True), steps=100, pace=2, order=30,
+)
+CROSS_ENTROPY = Preset(
+    "what-where-cross-entropy", "Beyond: a better learner",
+    "Evolution plus learning, but learning minimises cross-entropy. Do modules still evolve?",
+    EXPERIMENT, WhatWhereSettings(weights="learned", biases=True, loss="cross-entropy"), steps=50, pace=2, order=80,
+)
+WIRING_COST = Preset(
+    "what-where-wiring-cost", "Beyond: wiring costs",
+    "Learning by cross-entropy has no use for modules, but here every connection has a small price.",
+    EXPERIMENT, WhatWhereSettings(weights="learned", biases=True, loss="cross-entropy", connection_cost=0.001),
+    steps=50, pace=2, order=90,
+)
+# fmt: on
+PRESETS = (WEIGHTS, FIXED, LEARNING, CROSS_ENTROPY, WIRING_COST)

@@ -1,0 +1,54 @@
+"""Plasticity, as the app finds it."""
+
+from typing import TYPE_CHECKING
+
+from evocore.plasticity.published import RATES
+from evocore.plasticity.task import GENES
+from evogui.plasticity.report_figures import figures
+from evogui.plasticity.report_tables import paragraphs
+from evogui.plasticity.views import VIEWS
+from evogui.services.descriptor import AppDescriptor, Demo, Tool
+from evogui.views.presentation import ReportPart
+
+if TYPE_CHECKING:
+    from evogui.plasticity.evaluation import EvaluationPage
+    from evogui.plasticity.life import LifePage
+    from evogui.services.host import Host
+
+
+def _life(host: "Host") -> "LifePage":
+    from evogui.plasticity.life import LifePage
+
+    return LifePage(host)
+
+
+def _evaluation(host: "Host") -> "EvaluationPage":
+    from evogui.plasticity.evaluation import EvaluationPage
+
+    return EvaluationPage(host)
+
+
+LIFE = Tool(
+    "life",
+    "Watch a life",
+    _life,
+    "Replay the selected individual year by year, or with another s(t) or circle.",
+    opens_on="tail",
+)
+EVALUATION = Tool(
+    "evaluation",
+    "Evaluation",
+    _evaluation,
+    "Test the population on fresh circles, beside one that evolved with or without s(t).",
+)
+_WORST_LIFE = Demo(LIFE, lambda page: page.show_worst(), lambda page: page.busy)
+_EVALUATE = Demo(EVALUATION, lambda page: page.evaluate(), lambda page: page.busy)
+
+DESCRIPTOR = AppDescriptor(
+    views=VIEWS,
+    colours=lambda theme: dict(zip(RATES, theme.series, strict=True)),
+    logarithmic=GENES,
+    report=ReportPart(paragraphs, figures),
+    pages=(LIFE, EVALUATION),
+    demos={"worst-life": _WORST_LIFE, "evaluate": _EVALUATE},
+)

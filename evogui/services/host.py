@@ -1,0 +1,52 @@
+"""The window, as its pages, panels and lessons see it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Protocol
+
+from PySide6.QtWidgets import QWidget
+
+from evogui.plots.data import Pointer
+from evogui.services.appearance import Appearance
+from evogui.services.document import Document
+from evogui.services.jobs import Jobs
+from evogui.services.session import Session
+from evogui.services.shelf import Shelf
+from evogui.widgets.notices import Notices
+from evogui.widgets.view_grid import ViewGrid
+
+
+class Host(Protocol):
+    session: Session
+    views: ViewGrid
+    document: Document
+    shelf: Shelf
+    jobs: Jobs
+    notices: Notices
+    appearance: Appearance
+
+    def show_views(self) -> None: ...
+
+    def show_tool(self, key: str) -> "ToolWidget":
+        """Raises `InputError` if the run on show has no such page or panel."""
+
+    def show_error(self, error: Exception) -> None: ...
+
+    def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None: ...
+
+
+class ToolWidget(QWidget):
+    """A page or panel."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self.host = host
+
+    def export(self) -> None:
+        """File > Export, while this page is on show."""
+
+    def open_on(self, pointer: Pointer) -> None:
+        """The chart that its `Tool` names was clicked."""
+
+    def open_file(self, path: Path) -> None:
+        """A file of the kind that its `Tool` names was dropped on the window."""

@@ -1,0 +1,48 @@
+"""What/Where, as the app finds it."""
+
+from typing import TYPE_CHECKING
+
+from evocore.what_where.task import BOTH, WHAT, WHERE
+from evogui.services.descriptor import AppDescriptor, Demo, Tool
+from evogui.views.presentation import ReportPart
+from evogui.what_where.kinds import statistic_colours
+from evogui.what_where.report_figures import figures
+from evogui.what_where.report_tables import paragraphs
+from evogui.what_where.views import VIEWS
+
+if TYPE_CHECKING:
+    from evogui.services.host import Host
+    from evogui.what_where.bench import BenchPage
+    from evogui.what_where.probe import ProbePage
+
+
+def _probe(host: "Host") -> "ProbePage":
+    from evogui.what_where.probe import ProbePage
+
+    return ProbePage(host)
+
+
+def _bench(host: "Host") -> "BenchPage":
+    from evogui.what_where.bench import BenchPage
+
+    return BenchPage(host)
+
+
+PROBE = Tool("probe", "Probe", _probe, "Show the selected network any pattern, and lesion its hidden units.")
+BENCH = Tool("bench", "Design bench", _bench, "Make architectures by hand, and race them by backpropagation.")
+
+
+def _lesion(kind: int) -> Demo["ProbePage"]:
+    return Demo(PROBE, lambda page: page.lesion_module(kind), undo=lambda page: page.lesion_module(None))
+
+
+_RACE = Demo(BENCH, lambda page: page.race(), lambda page: page.busy)
+
+DESCRIPTOR = AppDescriptor(
+    views=VIEWS,
+    colours=statistic_colours,
+    logarithmic=("learning_rate", "initial_range", "beta", "tau"),
+    report=ReportPart(paragraphs, figures),
+    pages=(PROBE, BENCH),
+    demos={"lesion-what": _lesion(WHAT), "lesion-where": _lesion(WHERE), "lesion-both": _lesion(BOTH), "race": _RACE},
+)

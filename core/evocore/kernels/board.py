@@ -9,10 +9,11 @@ No thread leads, and none waits for one that holds nothing, so a single thread c
 
 from typing import Any
 
-from numba.core import types
+from numba import types
 from numba.extending import intrinsic
 
 from evocore.kernels.compiling import Array, helper
+from evocore.kernels.numba_internals import element_address
 
 CANCELLED, CURSOR, INTERVALS, PROGRESS = range(4)
 """A board's cells. From `INTERVALS` on, each task has twice its finished legs, plus one while it is held."""
@@ -22,13 +23,11 @@ _PATIENCE = 300_000
 """How many cells a thread reads in vain, for about a third of a millisecond, before it offers its core to others."""
 
 
-def _address(context: Any, builder: Any, board: Any, values: Any) -> Any:
-    return builder.gep(context.make_array(board)(context, builder, values[0]).data, [values[1]])
-
-
 def _compare_and_swap(_: Any, board: Any, cell: Any, old: Any, new: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        outcome = builder.cmpxchg(_address(context, builder, board, values), values[2], values[3], "seq_cst")
+        outcome = builder.cmpxchg(
+            element_address(context, builder, board, *values[:2]), values[2], values[3], "seq_cst"
+        )
         return builder.extract_value(outcome, 1)
 
     return types.boolean(board, types.int64, types.int64, types.int64), emit
@@ -36,7 +35,7 @@ def _compare_and_swap(_: Any, board: Any, cell: Any, old: Any, new: Any) -> Any:
 
 def _atomic_load(_: Any, board: Any, cell: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load_atomic(_address(context, builder, board, values), "seq_cst", 8)
+        return builder.load_atomic(element_address(context, builder, board, *values[:2]), "seq_cst", 8)
 
     return types.int64(board, types.int64), emit
 

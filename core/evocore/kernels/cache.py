@@ -1,78 +1,64 @@
 """Where kernels' machine code is kept between launches."""
 
 import gzip
-import hashlib
-import inspect
+import logging
 import os
-import pickle
-import re
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numba
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
-from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
 from evocore.base.files import atomic_write
-from evocore.kernels.lanes import LANES
+from evocore.kernels.fingerprint import fingerprint
+
+_log = logging.getLogger(__name__)
+_reported: set[tuple[Path, str, type]] = set()
+present_version = cache(fingerprint)
+"""Of a helper, for the kernel being compiled: a notebook may have changed one of its constants since the last."""
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("EVOGUI_CACHE") or user_cache_path("evogui", appauthor=False) / "kernels")
 
 
-@cache
-def _source_and_imports(module: str) -> tuple[str, list[str]]:
-    source = inspect.getsource(sys.modules[module])
-    imports = re.findall(r"^(?:from|import) (evocore[\w.]*)(?: import (\([^)]*\)|.*))?", source, re.MULTILINE)
-    named = [
-        name
-        for package, members in imports
-        for name in (package, *(f"{package}.{member}" for member in re.findall(r"\w+", members)))
-    ]
-    return source, [name for name in named if name in sys.modules]
-
-
-def sources_of(module: str) -> list[str]:
-    """The text of a module and of all that it imports from evocore, directly or not."""
-    modules = [module]
-    for name in modules:
-        modules += [imported for imported in _source_and_imports(name)[1] if imported not in modules]
-    return [_source_and_imports(name)[0] for name in modules]
-
-
-class KernelCache(NullCache):  # type: ignore[misc]
+class KernelCache:
     """numba's own cache misses edits to a callee in another file, and fails for good once a file is damaged.
 
-    Here a file's name covers every source that went into it, gzip's checksum covers its content,
+    Here a file's name covers all that went into it, gzip's checksum covers its content,
     and any trouble only costs a fresh compile.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = function.__name__
-        self._sources = sources_of(function.__module__)  # Read now: the files may be edited before the first call.
+        self._function = function
 
-    def _path(self, signature: object, codegen: Any) -> Path:
-        identity = (self._sources, LANES, str(signature), codegen.magic_tuple(), numba.__version__, sys.version)
-        return cache_folder() / f"{self._name}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:24]}.gz"
+    def _path(self, arguments: tuple[Any, ...]) -> Path:
+        return cache_folder() / f"{self._function.__name__.strip('<>')}-{fingerprint(self._function, arguments)}.gz"
 
-    def load_overload(self, sig: object, target_context: Any) -> Any:
-        with suppress(Exception):
-            saved = gzip.decompress(self._path(sig, target_context.codegen()).read_bytes())
-            rtsys.initialize(target_context)
-            return CompileResult._rebuild(target_context, *pickle.loads(saved))
+    def load(self, arguments: tuple[Any, ...], revive: Callable[[bytes], Any]) -> Any:
+        present_version.cache_clear()
+        try:
+            return revive(gzip.decompress(self._path(arguments).read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except Exception as error:
+            self._report("read from", error)
         return None
 
-    def save_overload(self, sig: object, data: Any) -> None:
-        with suppress(Exception):
-            path = self._path(sig, data.codegen)
+    def save(self, arguments: tuple[Any, ...], pack: Callable[[], bytes]) -> None:
+        try:
+            path, packed = self._path(arguments), gzip.compress(pack(), 1)
             path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(path) as file:
-                file.write(gzip.compress(dumps(data._reduce()), 1))
+                file.write(packed)
+        except Exception as error:
+            self._report("written to", error)
+
+    def _report(self, action: str, error: Exception) -> None:
+        """Once for each kind of trouble, since every kernel will meet the same."""
+        folder, kind = cache_folder(), type(error)
+        if (folder, action, kind) not in _reported:
+            _reported.add((folder, action, kind))
+            message = "The kernel %s could not be %s the cache in %s, which only costs compiling it again. %s: %s"
+            _log.warning(message, self._function.__name__, action, folder, kind.__name__, error)

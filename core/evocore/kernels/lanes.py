@@ -11,10 +11,10 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.core.types.misc import MemInfoPointer
+from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from evocore.kernels.numba_internals import MEMORY_OWNER, allocate, element_address
 from evocore.kernels.processor import PROCESSOR
 
 LANES = PROCESSOR.lanes
@@ -27,13 +27,13 @@ _I32 = ir.IntType(32)
 _REGISTERS = 16
 
 
-class _Vector(types.Type):
+class _Vector(types.Type):  # type: ignore[misc]
     def __init__(self, element: Any) -> None:
         self.element = element
         super().__init__(f"lanes({element})")
 
 
-class _Bank(types.Type):
+class _Bank(types.Type):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__("bank")
 
@@ -51,7 +51,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 @register_model(_Bank)
 class _BankModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, bank: _Bank) -> None:
-        super().__init__(manager, bank, [("owner", MemInfoPointer(types.byte)), ("data", types.voidptr)])
+        super().__init__(manager, bank, [("owner", MEMORY_OWNER), ("data", types.voidptr)])
 
 
 def _shuffle(builder: Any, left: Any, right: Any, picks: list[int]) -> Any:
@@ -140,7 +140,7 @@ def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         shape = ir.FunctionType(_LLVM_FLOATS, [_LLVM_FLOATS] * 3)
-        function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.fma.v{LANES}f32")
+        function = builder.module.declare_intrinsic(f"llvm.fma.v{LANES}f32", fnty=shape)
         return builder.call(function, _broadcast_all(context, builder, values, signature.args))
 
     return _FLOATS(a, b, c), emit
@@ -155,8 +155,8 @@ def where(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [offset]), context.get_value_type(_Vector(array_type.dtype)).as_pointer())
+    first = element_address(context, builder, array_type, array, offset)
+    return builder.bitcast(first, context.get_value_type(_Vector(array_type.dtype)).as_pointer())
 
 
 @_operation
@@ -178,11 +178,9 @@ def store(_: Any, array: Any, offset: Any, vector: Any) -> Any:
 
 
 def _make_bank(context: Any, builder: Any, owner: Any, data: Any) -> Any:
-    made = cgutils.create_struct_proxy(_BANK)(context, builder)
-    made.data = builder.bitcast(data, cgutils.voidptr_t)
-    if owner is not None:
-        made.owner = owner
-    return made._getvalue()
+    layout = context.get_value_type(_BANK)
+    made = builder.insert_value(layout(None), builder.bitcast(data, layout.elements[1]), 1)
+    return made if owner is None else builder.insert_value(made, owner, 0)
 
 
 @_operation
@@ -190,8 +188,8 @@ def bank(_: Any, length: Any) -> Any:
     """Uninitialised vectors, none of which straddles two cache lines."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        owner = context.nrt.meminfo_alloc_aligned(builder, builder.mul(values[0], values[0].type(4 * LANES)), 4 * LANES)
-        return _make_bank(context, builder, owner, context.nrt.meminfo_data(builder, owner))
+        size = builder.mul(values[0], values[0].type(4 * LANES))
+        return _make_bank(context, builder, *allocate(context, builder, size, 4 * LANES))
 
     return _BANK(types.intp), emit
 
@@ -201,18 +199,19 @@ def registers(_: Any) -> Any:
     """A bank of up to sixteen vectors that stay in registers, as long as only loops of constant length index it."""
 
     def emit(context: Any, builder: Any, *_: Any) -> Any:
-        room = cgutils.alloca_once(builder, ir.ArrayType(_LLVM_FLOATS, _REGISTERS))
+        with builder.goto_entry_block():
+            room = builder.alloca(ir.ArrayType(_LLVM_FLOATS, _REGISTERS))
         return _make_bank(context, builder, None, room)
 
     return _BANK(), emit
 
 
-def _slot(context: Any, builder: Any, bank_value: Any, index_type: Any, index: Any) -> Any:
-    data = cgutils.create_struct_proxy(_BANK)(context, builder, value=bank_value).data
+def _slot(builder: Any, bank_value: Any, index_type: Any, index: Any) -> Any:
+    data = builder.extract_value(bank_value, 1)
     if isinstance(index_type, types.Integer):
         return builder.gep(builder.bitcast(data, _LLVM_FLOATS.as_pointer()), [index], inbounds=True)
     rows = builder.bitcast(data, ir.ArrayType(ir.FloatType(), LANES).as_pointer())
-    return builder.gep(rows, cgutils.unpack_tuple(builder, index), inbounds=True)
+    return builder.gep(rows, [builder.extract_value(index, axis) for axis in range(2)], inbounds=True)
 
 
 def _item_type(container: Any, index: Any) -> Any:
@@ -222,12 +221,12 @@ def _item_type(container: Any, index: Any) -> Any:
 
 
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.load(_slot(context, builder, values[0], signature.args[1], values[1]))
+    return builder.load(_slot(builder, values[0], signature.args[1], values[1]))
 
 
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> None:
     item = context.cast(builder, values[2], signature.args[2], _item_type(*signature.args[:2]))
-    builder.store(item, _slot(context, builder, values[0], signature.args[1], values[1]))
+    builder.store(item, _slot(builder, values[0], signature.args[1], values[1]))
 
 
 type_callable(operator.getitem)(lambda _: _item_type)
@@ -241,7 +240,7 @@ def transpose(_: Any, vectors: Any, start: Any) -> Any:
     """Swap rows and lanes in `LANES` neighbouring vectors of a bank."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        first = _slot(context, builder, values[0], types.intp, values[1])
+        first = _slot(builder, values[0], types.intp, values[1])
         slots = [builder.gep(first, [_I32(k)]) for k in range(LANES)]
         rows = [builder.load(slot) for slot in slots]
         half = LANES // 2

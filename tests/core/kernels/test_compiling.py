@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from numba.core.errors import NumbaError
+from numba import NumbaError
 
 from evocore.kernels.compiling import allocating, helper, kernel
 

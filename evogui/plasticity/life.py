@@ -3,7 +3,6 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
 from evocore.base.errors import InputError
@@ -21,6 +20,7 @@ from evogui.views.captions import caption
 from evogui.widgets.basic import Button, Label, tip
 from evogui.widgets.plot import PlotWidget
 from evogui.widgets.slider import Slider
+from evogui.widgets.timers import timer
 
 YEAR_MS = 150
 
@@ -59,9 +59,8 @@ class LifePage(PlotPage):
         self.age = LIFETIME
         self._lived, self._trying = Replayer(self), Replayer(self)
         self._grip: tuple[Pointer, Circle | Axis] | None = None
-        self._timer = QTimer(self, interval=YEAR_MS)
+        self._timer = timer(self, YEAR_MS, self._grow_older)
         self._build()
-        self._timer.timeout.connect(self._grow_older)
         self.picker.changed.connect(self._take_individual)
         for replayer in (self._lived, self._trying):
             replayer.changed.connect(self.redraw)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject
 
 from evocore.base.errors import InputError
 from evocore.model.catalogue import preset_of
@@ -19,6 +19,7 @@ from evogui.services.jobs import Jobs
 from evogui.services.preferences import data_folder
 from evogui.services.session import Session
 from evogui.widgets.notices import Notices
+from evogui.widgets.timers import timer
 
 CHECK_MS = 2000
 PLAYING_SECONDS = 10
@@ -61,8 +62,7 @@ class Autosave(QObject):
         self._stored: tuple[int, int] | None = None
         self._last = -float("inf")
         self._writing = self._warned = False
-        self._timer = QTimer(self, interval=CHECK_MS)
-        self._timer.timeout.connect(self._check)
+        self._timer = timer(self, CHECK_MS, self._check)
         self._timer.start()
 
     def offer_leftovers(self) -> None:

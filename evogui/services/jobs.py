@@ -7,13 +7,14 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
 from evocore.base.errors import Cancelled
 from evocore.kernels.crew import Crew
 from evocore.model.experiment import Progress
 from evogui.widgets.notices import Notice, Notices
+from evogui.widgets.timers import timer
 
 T = TypeVar("T")
 
@@ -68,8 +69,7 @@ class Jobs(QObject):
         self._pool = ThreadPoolExecutor(MAX_JOBS, thread_name_prefix="evogui-job")
         self._files = ThreadPoolExecutor(1, thread_name_prefix="evogui-files")
         self._closed = False
-        self._timer = QTimer(self, interval=POLL_MS)
-        self._timer.timeout.connect(self._poll)
+        self._timer = timer(self, POLL_MS, self._poll)
 
     @property
     def busy(self) -> bool:

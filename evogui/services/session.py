@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from evocore.kernels.crew import Crew
 from evocore.model.catalogue import preset_of
@@ -15,6 +15,7 @@ from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import read_snapshot
 from evogui.engine.open_runs import OpenRuns, Status
 from evogui.engine.worker import FRAME_SECONDS, Kind, Motion, Request, Worker
+from evogui.widgets.timers import timer
 
 Then = Callable[[], object] | None
 """Called on the GUI thread once the work is done and on show. Not called if it failed or was abandoned."""
@@ -44,8 +45,8 @@ class Session(QObject):
         self._when_settled: list[Callable[[], object]] = []
         self._worker = Worker(threads)
         # A timer pulls the latest frame. A signal for each step would swamp the GUI thread.
-        self._timer = QTimer(self, interval=round(1000 * FRAME_SECONDS), timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._pull)
+        self._timer = timer(self, round(1000 * FRAME_SECONDS), self._pull)
+        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.start()
 
     @property

@@ -5,7 +5,6 @@ from functools import partial
 from time import monotonic
 
 import numpy as np
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from evocore.base.errors import InputError
@@ -27,6 +26,7 @@ from evogui.what_where.bench_plots import LETTERS, curves_plot, design_keys, des
 from evogui.widgets.basic import Button, Choice, Label, NumberField, Readout, column, em, icon_button, row, tip
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
+from evogui.widgets.timers import timer
 
 RACE_SECONDS = 4.0
 """The usual race is computed in a blink, so it is shown at a pace that people can follow."""
@@ -62,8 +62,7 @@ class BenchPage(PlotPage):
         self._entry: tuple[int, dict[str, object]] | None = None
         self._began = 0.0
         self._job: LiveJob[Standings] = LiveJob(self, host.jobs)
-        self._timer = QTimer(self, interval=_FRAME_MS)
-        self._timer.timeout.connect(self._reveal)
+        self._timer = timer(self, _FRAME_MS, self._reveal)
         self._build()
         host.session.run_replaced.connect(self._forget_race)
 

@@ -56,7 +56,7 @@ class _Button(QAbstractButton):
                 painter.setPen(QColor(theme.accent if self.hasFocus() else theme.grid))
                 painter.setBrush(QColor(theme.grid))
                 painter.drawRoundedRect(QRectF(1, 1, 22, 22), 5, 5)
-            painter.setPen(QPen(QColor(theme.muted), 1.6, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(QColor(theme.muted), 1.6, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
             painter.drawLines([QLineF(*stroke) for stroke in _ICONS[self.toolTip()]])
 
 

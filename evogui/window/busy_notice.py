@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -11,6 +11,7 @@ from evogui.services.session import Session
 from evogui.widgets.basic import Label, column, row
 from evogui.widgets.icons import resource
 from evogui.widgets.notices import Notice, Notices
+from evogui.widgets.timers import timer
 
 POLL_MS = 100
 QUIET_SECONDS = 0.4
@@ -25,7 +26,8 @@ class Welcome(QWidget):
         logo, title = Label(), Label("Watch neural networks evolve", "title")
         logo.setPixmap(QIcon(resource("icon.svg")).pixmap(112))
         self.label = Label("Preparing the first population…", "muted", wrap=True)
-        self.bar = QProgressBar(maximum=0)
+        self.bar = QProgressBar()
+        self.bar.setMaximum(0)
         self.bar.setAccessibleName("BusyNotice")
         self.bar.setFixedWidth(220)
         for label in (logo, title, self.label):
@@ -39,9 +41,7 @@ class BusyNotice(QObject):
         self._session, self._notices, self._welcome = session, notices, welcome
         self._notice: Notice | None = None
         self._since = monotonic()
-        timer = QTimer(self, interval=POLL_MS)
-        timer.timeout.connect(self._poll)
-        timer.start()
+        timer(self, POLL_MS, self._poll).start()
 
     def _poll(self) -> None:
         busy = self._session.playing or not self._session.settled

@@ -1,6 +1,6 @@
 """The control for one setting, built from its description alone."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QWidget
 
@@ -8,6 +8,7 @@ from evocore.model.settings import SettingInfo, Value, allowed
 from evogui.views.captions import value_text
 from evogui.widgets.basic import Button, Choice, Label, NumberField, column, row, tip
 from evogui.widgets.slider import Slider, nearest_stop, setting_stops
+from evogui.widgets.timers import timer
 
 REST_MS = 300
 """A handle must rest this long before its value counts, or one drag would log dozens of changes."""
@@ -22,8 +23,7 @@ class SettingRow(QFrame):
         self._info, self._preset_value = info, preset_value
         self._reference = preset_value
         self._stops: list[float] = []
-        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
-        self._rest.timeout.connect(self._send_slider)
+        self._rest = timer(self, REST_MS, self._send_slider, once=True)
         self.slider: Slider | None = None
         self.editor = self._make_editor()
         self.editor.setAccessibleName(info.label)

@@ -1,6 +1,6 @@
 """The bar along the bottom: where the run stands in its history, and the handle that rewinds it."""
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QHelpEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QToolTip
 
@@ -10,6 +10,7 @@ from evogui.services.session import Session
 from evogui.views.captions import value_text
 from evogui.widgets.basic import Button, Readout, elided, em, row, tip
 from evogui.widgets.slider import Slider, log_stops
+from evogui.widgets.timers import timer
 
 REST_MS = 60
 """A handle that is still held settles on its exact step after resting this long."""
@@ -74,8 +75,7 @@ class Timeline(QFrame):
         self.track = Track()
         self.track.valueChanged.connect(self._moved)
         self.track.sliderReleased.connect(self._released)
-        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
-        self._rest.timeout.connect(lambda: session.seek(self.track.value()))
+        self._rest = timer(self, REST_MS, lambda: session.seek(self.track.value()), once=True)
         self._wanted: int | None = None
         self.branch = Button("main", None, "quiet", "branch", "Switch, rename or delete branches.")
         self.compare = Button("Compare", None, "quiet", "compare", "Show up to four branches or snapshots together.")

@@ -48,9 +48,10 @@ class Watch(QObject):
         super().__init__()
         self.paints, self.beats = 0, [perf_counter()]
         next(view for view in window.views.findChildren(PlotWidget) if view.isVisible()).installEventFilter(self)
-        timer = QTimer(self, interval=10, timerType=Qt.TimerType.PreciseTimer)
+        timer = QTimer(self)
+        timer.setTimerType(Qt.TimerType.PreciseTimer)
         timer.timeout.connect(lambda: self.beats.append(perf_counter()))
-        timer.start()
+        timer.start(10)
 
     def eventFilter(self, watched, event):
         self.paints += event.type() == QEvent.Type.Paint

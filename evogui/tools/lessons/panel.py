@@ -37,7 +37,7 @@ class LessonsPanel(ToolWidget):
         self._build_list()
         self._build_lesson()
         for key, button in ((Qt.Key.Key_PageDown, self.forward), (Qt.Key.Key_PageUp, self.back)):
-            QShortcut(QKeySequence(key), self._lesson_page, button.click, autoRepeat=False)  # As clickers send.
+            QShortcut(QKeySequence(key), self._lesson_page, button.click).setAutoRepeat(False)  # As clickers send.
         self.player.changed.connect(self._on_phase)
         self._session.status_changed.connect(self._show_drift)
 

@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable
 from enum import Enum, auto
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from evogui.services.descriptor import Demo
 from evogui.services.host import Host, ToolWidget
 from evogui.tools.lessons.actions import RunTo
 from evogui.tools.lessons.lesson import HalfStep, Look
 from evogui.tools.lessons.lesson_run import LessonRun
+from evogui.widgets.timers import timer
 
 POLL_MS = 50
 
@@ -44,8 +45,7 @@ class Player(QObject):
         self._stretch: RunTo | None = None
         self._users_speed: list[float | None] = []
         self._demo: tuple[Demo, ToolWidget] | None = None
-        self._demo_timer = QTimer(self, interval=POLL_MS)
-        self._demo_timer.timeout.connect(self._watch_demo)
+        self._demo_timer = timer(self, POLL_MS, self._watch_demo)
         self._session.status_changed.connect(self._follow)
 
     def show(self, half_step: HalfStep, watched: bool, accepted: Callable[[], object], afresh: bool = False) -> None:

@@ -184,11 +184,11 @@ from evogui.window.opening import application
 from PySide6.QtCore import QTimer
 from pathlib import Path
 
-app, window, timer = application(), MainWindow(threads=1), QTimer(interval=20)
+app, window, timer = application(), MainWindow(threads=1), QTimer()
 window.session.start("what-where-weights", 5)
 window.session.step(30)
 timer.timeout.connect(lambda: any(Path(os.environ["EVOGUI_HOME"]).glob("autosave/*.evo")) and os._exit(9))
-timer.start()
+timer.start(20)
 app.exec()
 """
 

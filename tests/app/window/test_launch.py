@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -27,6 +28,13 @@ def test_steps_and_screenshot_write_a_picture_and_leave_nothing_behind(tmp_path,
         assert picture.width >= 1280
         assert len(picture.getcolors(10**6)) > 500
     assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.skipif(not Path("/usr/share/i18n/locales/tr_TR").exists(), reason="Needs glibc's locale sources.")
+def test_the_window_opens_in_turkish_where_the_capital_of_i_is_another(tmp_path):
+    subprocess.run(["localedef", "-i", "tr_TR", "-f", "UTF-8", tmp_path / "tr_TR.UTF-8"], check=True)
+    result = evogui("--screenshot", tmp_path / "a.png", LOCPATH=str(tmp_path), LC_ALL="tr_TR.UTF-8")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_an_unusable_platform_ends_in_one_message():

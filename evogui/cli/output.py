@@ -20,6 +20,9 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 
 
 def _shown(value: object) -> str:
+    from evocore.model.text import brief  # pydantic is slow to import.
+
+    value = brief(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):

@@ -3,6 +3,7 @@
 import math
 
 from evocore.model.estimates import Estimate
+from evocore.model.text import brief
 from evocore.runs.tables import cell
 from evocore.studies.sweep_plan import SweepPlan
 from evocore.studies.sweep_results import SweepResults
@@ -38,7 +39,7 @@ def summary_table(results: SweepResults, statistic: str) -> list[list[str]]:
     table = [[*sweep.vary, "runs", "mean (95% interval)", *["paired effect (95% interval)"] * compared]]
     for condition in shown_order(sweep):
         mean = results.mean(condition, statistic)
-        row = [*map(cell, sweep.values(condition).values()), str(mean.count), with_interval(mean)]
+        row = [*(cell(brief(each)) for each in sweep.values(condition).values()), str(mean.count), with_interval(mean)]
         if compared:
             is_control = control_of(sweep, condition) == condition
             row.append("control" if is_control else with_interval(results.effect(condition, statistic), signed=True))

@@ -9,7 +9,9 @@ from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
 from evocore.model.presets import Preset
 from evocore.model.settings import SettingInfo, Settings, Value
+from evocore.model.text import Text
 from evocore.studies.sweep import Sweep
+from evocore.studies.sweep_lists import split_values
 from evogui.views.captions import value_text
 from evogui.widgets.basic import Choice, Label, column, em, row, tip
 
@@ -25,11 +27,19 @@ class VariedSetting:
         self.values.setAccessibleName(f"Values of varied setting {number}")
         self.values.setToolTip(tip("Values, separated by semicolons or commas. The first is the control."))
         self._settings: Settings | None = None
+        self._suggested: list[Value] = []
         self.choice.currentIndexChanged.connect(self._suggest)
 
     @property
     def name(self) -> str:
         return self.choice.currentData() or ""
+
+    def entered(self) -> str | list[Value]:
+        """A suggested text stands in the field by its short form."""
+        texts = {value.short: value for value in self._suggested if isinstance(value, Text)}
+        if not texts:
+            return self.values.text()
+        return [texts.get(each, each) for each in split_values(self.name, self.values.text(), numbers=False)]
 
     def offer(self, settings: Settings, optional: bool) -> None:
         self._settings = settings
@@ -45,6 +55,7 @@ class VariedSetting:
         values: list[Value] = []
         if self._settings and self.name:
             values = _suggestions(getattr(self._settings, self.name), self._settings.describe()[self.name])
+        self._suggested = values
         self.values.setText("; ".join(map(value_text, values)))
         self.values.setEnabled(bool(values))
 
@@ -90,7 +101,7 @@ class SweepForm(QWidget):
         assert self._origin is not None
         preset, settings = self._origin
         chosen = [varied for varied in self.varied if varied.name]
-        vary = {varied.name: varied.values.text() for varied in chosen}
+        vary = {varied.name: varied.entered() for varied in chosen}
         if len(vary) < len(chosen):
             raise InputError("The same setting is chosen twice.")
         own = settings.effective_differences(preset.settings)
@@ -111,7 +122,7 @@ def _suggestions(present: Value, info: SettingInfo) -> list[Value]:
     if isinstance(present, bool):
         others = [not present]
     elif isinstance(present, str):
-        others = list(info.choices)
+        others = list(info.extremes())
     else:
         assert info.low is not None
         assert info.high is not None

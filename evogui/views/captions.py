@@ -6,6 +6,7 @@ from evocore.base.errors import InputError
 from evocore.base.version import VERSION
 from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
+from evocore.model.text import brief
 from evogui.plots.data import Key
 from evogui.theme import Theme
 from evogui.views.scene import LETTERS
@@ -14,10 +15,10 @@ _CHANGES_LISTED = 6
 
 
 def value_text(value: object) -> str:
-    """A setting's value, written so that it can be typed back."""
+    """A setting's value, written so that it can be typed back; of a `Text`, the short form."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
+    return f"{value:.6g}" if isinstance(value, float) else str(brief(value))
 
 
 def position(frame: Frame) -> str:

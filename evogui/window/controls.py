@@ -39,6 +39,8 @@ class Controls(QFrame):
     restart_requested = Signal()
     attention_wanted = Signal(bool)
     rebuilt = Signal()
+    page_wanted = Signal(str)
+    """With the name of the setting to edit there."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -113,6 +115,7 @@ class Controls(QFrame):
         for name, info in chosen.settings.describe().items():
             self.rows[name] = SettingRow(info, getattr(chosen.settings, name))
             self.rows[name].edited.connect(partial(self._edit, name))
+            self.rows[name].page_wanted.connect(partial(self.page_wanted.emit, name))
             if info.place == "main" and self._main.count() < MAX_ON_SHOW:
                 self._main.addWidget(self.rows[name])
             else:

@@ -78,6 +78,7 @@ class MainWindow(QMainWindow):
         self.document.renamed.connect(self._show_title)
         self.appearance.changed.connect(self._show_theme)
         self.controls.restart_requested.connect(self.restart)
+        self.controls.page_wanted.connect(self._open_editor)
         self.controls.attention_wanted.connect(lambda wanted: self.workspace.show_controls(wanted or None))
         self.workspace.changed.connect(self._name_broken_plugins)
         self.workspace.changed.connect(lambda: transport.settings.setChecked(self.workspace.controls_shown))
@@ -170,6 +171,13 @@ class MainWindow(QMainWindow):
         for tool in self.workspace.offered():
             if tool.opens_on and tool.opens_on == pointer.chart:
                 self.show_tool(tool.key).open_on(pointer)
+
+    def _open_editor(self, setting: str) -> None:
+        tool = next((tool for tool in self.workspace.offered() if setting in tool.edits), None)
+        if tool:
+            self.show_tool(tool.key)
+        else:
+            self.notices.say(f"{setting} has no page of its own. Give it in a settings file.")
 
     def _name_broken_plugins(self) -> None:
         while FAILURES:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QWidget
 
 from evocore.model.settings import SettingInfo, Value, allowed
+from evocore.model.text import Text
 from evogui.views.captions import value_text
 from evogui.widgets.basic import Button, Choice, Label, NumberField, column, row, tip
 from evogui.widgets.slider import Slider, nearest_stop, setting_stops
@@ -16,6 +17,8 @@ REST_MS = 300
 
 class SettingRow(QFrame):
     edited = Signal(object)
+    page_wanted = Signal()
+    """Text is edited on a page of its own."""
 
     def __init__(self, info: SettingInfo, preset_value: Value) -> None:
         super().__init__()
@@ -58,6 +61,8 @@ class SettingRow(QFrame):
             choice.addItems(self._info.choices)
             choice.textActivated.connect(self.edited.emit)
             return choice
+        if issubclass(self._info.kind, Text):
+            return Button("", self.page_wanted.emit)
         if self._info.kind is bool:
             box = QCheckBox()
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -110,6 +115,9 @@ class SettingRow(QFrame):
         self._label.setEnabled(not unavailable)
         if isinstance(self.editor, Choice):
             self.editor.setCurrentText(str(value))
+        elif isinstance(self.editor, Button):
+            self.editor.relabel(f"{value_text(value)}…")
+            self.editor.setAccessibleName(f"{info.label}: {value_text(value)}")
         elif isinstance(self.editor, QCheckBox):
             self.editor.setChecked(bool(value))
         elif isinstance(self.editor, NumberField) and self.slider and not self._rest.isActive():

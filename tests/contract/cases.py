@@ -34,8 +34,7 @@ def continued(path, steps):
 
 def other_values(info, value):
     """The extremes of a setting, or all of its choices, without `value`."""
-    values = info.choices or ((False, True) if info.kind is bool else (info.kind(info.low), info.kind(info.high)))
-    return [other for other in values if other != value]
+    return [other for other in info.extremes() if other != value]
 
 
 def a_live_change(run):

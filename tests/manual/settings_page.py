@@ -6,6 +6,7 @@ from evocore.base import limits
 from evocore.kernels.crew import MAX_THREADS
 from evocore.model.catalogue import descriptors, presets
 from evocore.model.settings import allowed
+from evocore.model.text import brief
 from evocore.plasticity.evaluation import MAX_CIRCLES
 
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
@@ -41,7 +42,7 @@ def table(header, rows):
 
 
 def shown(value):
-    return f"{value:.6g}" if isinstance(value, float) else str(value).lower()
+    return f"{value:.6g}" if isinstance(value, float) else str(brief(value)).lower()
 
 
 def presets_section():

@@ -1,9 +1,11 @@
 """Settings declare themselves once; controls, `--set`, TOML, snapshots and the reference page derive from that."""
 
+import os
 import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal, Self, cast, get_args
 
 import numpy as np
@@ -11,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from evocore.base.errors import InputError, unknown_name
 from evocore.base.typed_numbers import parse_number, parse_whole
+from evocore.model.text import Text
 
 Value = bool | int | float | str
 Place = Literal["main", "more", "beyond"]
@@ -35,6 +38,14 @@ class SettingInfo:
     """Always on show, folded away, or folded away as going beyond the papers."""
     kind: type = float
     choices: tuple[str, ...] = ()
+
+    def extremes(self) -> tuple[Value, ...]:
+        """The ends of its range, or all of its choices."""
+        if issubclass(self.kind, Text):
+            return tuple(self.kind.samples())
+        if self.low is None or self.high is None:
+            return self.choices or (False, True)
+        return (int(self.low), int(self.high)) if self.kind is int else (float(self.low), float(self.high))
 
 
 def setting(default: Value, label: str, help: str, **details: Any) -> Any:
@@ -67,13 +78,13 @@ class Settings(BaseModel):
         """Settings that make no sense beside the others, each with the reason. They have no effect on a run."""
         return {}
 
-    def changed(self, changes: Mapping[str, object]) -> Self:
-        """A validated copy. Values may be text as a user typed it. Raises `InputError`."""
+    def changed(self, changes: Mapping[str, object], folder: Path = Path()) -> Self:
+        """A validated copy. Values may be text as a user typed it; paths start in `folder`. Raises `InputError`."""
         declared = _declared(type(self))
         for name in changes:
             if name not in declared:
                 raise unknown_name("setting", name, declared)
-        values = {name: _read(name, value, declared[name]) for name, value in changes.items()}
+        values = {name: _read(name, value, declared[name], folder) for name, value in changes.items()}
         try:
             result = self.model_validate(self.model_dump() | values)
         except ValidationError as error:
@@ -102,6 +113,8 @@ def allowed(info: SettingInfo) -> str:
     """The values that a setting takes, in words."""
     if info.choices:
         return f"one of {', '.join(info.choices)}"
+    if issubclass(info.kind, Text):
+        return info.kind.ALLOWED
     if info.kind is bool:
         return "true or false"
     return f"{'a whole number' if info.kind is int else 'a number'} from {info.low:g} to {info.high:g}"
@@ -122,12 +135,17 @@ def _short(value: object) -> str:
     return "a number that large" if isinstance(value, int) and abs(value) > 1e40 else reprlib.repr(value)
 
 
-def _read(name: str, value: object, info: SettingInfo) -> object:
+def _read(name: str, value: object, info: SettingInfo, folder: Path) -> object:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, bool) and info.kind is not bool:
         raise InputError(f"{name} must be {allowed(info)}, not {str(value).lower()}.")
-    if not isinstance(value, str):
+    if issubclass(info.kind, Text) and isinstance(value, str | os.PathLike) and type(value) is not info.kind:
+        try:
+            return info.kind.typed(os.fspath(value), folder)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    if not isinstance(value, str) or isinstance(value, Text):
         return value
     if info.kind in (int, float):
         try:

@@ -70,7 +70,7 @@ def _read_settings_file(path: AnyPath) -> tuple[Preset, dict[str, object]]:
     if not isinstance(name, str):
         raise InputError(f'{path} must name its preset at the top, like preset = "{next(iter(presets()))}".')
     try:
-        preset(name).settings.changed(values)
+        settings = preset(name).settings.changed(values, Path(path).parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return preset(name), values
+    return preset(name), {key: getattr(settings, key) for key in values}

@@ -10,13 +10,17 @@ from typing import Any
 
 from evocore.base.errors import InputError
 from evocore.base.files import AnyPath, atomic_write
+from evocore.base.limits import MAX_NAME
 from evocore.base.version import VERSION
 from evocore.model.experiment import Experiment
 from evocore.model.frame import Frame
+from evocore.model.text import Text
 
 
 def cell(value: object) -> str:
     """A value as it is written: numbers in full, and text behind an apostrophe if it could start a formula."""
+    if isinstance(value, Text) and len(value) > MAX_NAME:
+        value = value.short
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):

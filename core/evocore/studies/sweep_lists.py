@@ -8,12 +8,12 @@ from evocore.base.errors import InputError
 COMMA_ADVICE = "Commas separate values. Write decimals with a point (0.05,0.1), or use semicolons (0,05;0,1)."
 
 
-def split_values(name: str, text: str) -> list[str]:
+def split_values(name: str, text: str, numbers: bool = True) -> list[str]:
     """Semicolons separate the values if there are any, and otherwise commas do. Raises `InputError`."""
     values = [part.strip() for part in (text.strip().removesuffix(";").split(";") if ";" in text else text.split(","))]
     if not all(values):
         raise InputError(f"{name}: a value is missing in {text!r}.")
-    if ";" not in text and any(re.match(r"0\d", value) for value in values[1:]):
+    if numbers and ";" not in text and any(re.match(r"0\d", value) for value in values[1:]):
         raise InputError(f"{name}: {text!r} seems to have a comma inside a number. {COMMA_ADVICE}")
     return values
 

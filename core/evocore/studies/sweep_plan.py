@@ -15,6 +15,7 @@ from evocore.model.catalogue import preset_of
 from evocore.model.experiment import Array, digest
 from evocore.model.presets import Preset
 from evocore.model.settings import Settings, Value
+from evocore.model.text import brief
 from evocore.runs.change_log import changed_live
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
@@ -87,11 +88,12 @@ class SweepPlan:
         return {name: getattr(self.conditions[condition], name) for name in self.vary}
 
     def label(self, condition: int) -> str:
-        return ", ".join(f"{name} = {cell(value)}" for name, value in self.values(condition).items()) or self.preset
+        parts = (f"{name} = {cell(brief(value))}" for name, value in self.values(condition).items())
+        return ", ".join(parts) or self.preset
 
     def reading(self, setting: str) -> str:
         """How a list was understood, for the user to check."""
-        values = self.vary[setting]
+        values = [brief(value) for value in self.vary[setting]]
         text = f"{setting} takes {len(values)} value{'s' * (len(values) > 1)}: {'; '.join(map(cell, values))}."
         return f"{text} {COMMA_ADVICE}" if setting in self.doubtful else text
 
@@ -134,7 +136,7 @@ class SweepPlan:
         if name in fixed:
             raise InputError(f"{name} is both set and varied. Leave out one of the two.")
         if isinstance(values, str):
-            return split_values(name, values)
+            return split_values(name, values, self._base.describe()[name].kind in (int, float))
         if not isinstance(values, Collection) or not len(values):
             raise InputError(f"{name} needs a list of values to vary over, not {values!r}.")
         return values

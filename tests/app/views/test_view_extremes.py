@@ -35,8 +35,7 @@ def draw_all(scene, width=800, height=480):
 
 def extremes(settings):
     for name, info in settings.describe().items():
-        values = info.choices or ((False, True) if info.kind is bool else (info.kind(info.low), info.kind(info.high)))
-        for value in values:
+        for value in info.extremes():
             if value != getattr(settings, name) and (name, value) not in (
                 ("population", info.high),
                 ("epochs", info.high),

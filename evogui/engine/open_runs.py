@@ -8,6 +8,7 @@ from itertools import count
 from evocore.base.errors import InputError
 from evocore.base.limits import MAX_COMPARED, MAX_STEPS
 from evocore.model.frame import Frame
+from evocore.runs.heredity.parents import next_parents, offered
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 
@@ -40,6 +41,8 @@ class OpenRuns:
         self.serial = next(_serials)
         self._chosen: list[str] = []
         self._guests: dict[str, Run] = {}
+        if offered(run.experiment):
+            next_parents(run.frame())  # Views ask this, and the GUI thread must not be the one to compile it.
 
     def status(self) -> Status:
         members = self._members()

@@ -8,6 +8,7 @@ from evocore.what_where.task import HIDDEN, WHAT, WHERE
 from evogui.plots.data import Array, Axis, Bars, Chart, Image, Layer, Line, Marks, Plot, Targets
 from evogui.plots.scales import number, round_up
 from evogui.theme import channels
+from evogui.views.breeders import GUTTER, breeder_key, breeder_marks, children_of, children_text
 from evogui.views.buckets import recent_high
 from evogui.views.histogram import diverged_note
 from evogui.views.scene import INDIVIDUAL, LETTERS, UNIT, Scene, notes, spread
@@ -28,7 +29,7 @@ def population_view(scene: Scene) -> Plot:
         charts.append(_errors(scene, charts[0]))
     sampled = any(len(frame.ranking) > MOST_ROWS for frame in scene.frames)
     note = notes(diverged_note(scene), f"{MOST_ROWS} evenly spaced ranks" if sampled else "a row of genes each")
-    return Plot("Population", [charts], kinds.legend(scene.theme), note)
+    return Plot("Population", [charts], [*kinds.legend(scene.theme), breeder_key(scene.theme)], note)
 
 
 def _rows(scene: Scene, run: int) -> tuple[Array, Array, Array]:
@@ -43,10 +44,12 @@ def _genes(scene: Scene, run: int) -> Chart:
     ranks, shown, edges = _rows(scene, run)
     count, end = len(state["cost"]), HIDDEN + 0.5
     palette = np.array([channels(theme.faded(colour, 0.88)) for colour in kinds.colours(theme)], np.uint8)
+    children = children_of(scene.frames[run])[shown]
     between = np.arange(1.5, HIDDEN)
     layers: list[Layer] = [
         Image(palette[state["architecture"][shown]], 0.5, end, edges[-1], edges[0]),
         Bars(between - 0.04, between + 0.04, edges[0], edges[-1], theme.surface),
+        breeder_marks(children, edges, 0.5, end, theme),
     ]
     if count <= 40:
         layers.append(Bars(0.5, end, edges[1:-1] - 0.04, edges[1:-1] + 0.04, theme.surface))
@@ -59,7 +62,7 @@ def _genes(scene: Scene, run: int) -> Chart:
         def describe(row: int) -> str:
             what, where = map(number, state["errors"][shown[row]].tolist())
             errors = "diverged" if state["diverged"][shown[row]] else f"What error {what}, Where error {where}"
-            return f"Rank {ranks[row] + 1:,}: {errors}"
+            return f"Rank {ranks[row] + 1:,}: {errors}; {children_text(children[row])}"
 
         targets.append(Targets(INDIVIDUAL, Bars(-1e9, 1e9, edges[:-1], edges[1:], ""), shown, describe))
     places = sorted({1, max(count // 4, 1), max(count // 2, 1), max(3 * count // 4, 1), count})
@@ -69,7 +72,7 @@ def _genes(scene: Scene, run: int) -> Chart:
         edges[0] - 0.035 * count,
         ticks=[(place, f"{place:,}") for place in places],
     )
-    x = Axis("hidden unit", 0.5, end, ticks=[(unit, str(unit)) for unit in (1, 6, 12, 18)])
+    x = Axis("hidden unit", 0.5 - GUTTER * (end - 0.5), end, ticks=[(unit, str(unit)) for unit in (1, 6, 12, 18)])
     return Chart(x, y, layers, targets, title=LETTERS[run] * scene.comparing, name="genes", width=3)
 
 

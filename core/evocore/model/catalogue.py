@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol
 from evocore.base import plugins
 from evocore.base.errors import InputError, unknown_name
 from evocore.model.experiment import Experiment, SettingsT
+from evocore.model.heredity import Heredity
 from evocore.model.paper import Paper
 from evocore.model.presets import Condition, Preset
 from evocore.model.study import Study
@@ -26,6 +27,8 @@ class CoreDescriptor(Generic[SettingsT]):
     """Its part of `evogui reproduce`."""
     more_examples: Mapping[str, Condition] = field(default_factory=dict)
     """Precomputed runs beside one of each preset, by title."""
+    heredity: Heredity[SettingsT] | None = None
+    """Without it, its runs have no ancestry."""
 
     def __post_init__(self) -> None:
         if {type(each.settings) for each in self.presets} != {self.experiment.settings_type}:

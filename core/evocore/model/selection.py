@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from evocore.kernels.compiling import Array, allocating, helper
+from evocore.kernels.compiling import Array, allocating, helper, kernel
 from evocore.kernels.streams import SELECTION, below, draw, shuffle_into, stream
 
 RULES = ("truncation", "tournament", "none")
@@ -40,6 +40,21 @@ def select(cost: Array, selection: Selection, seed: int, step: int) -> Array:
 
     A diverged network is selected only if all have diverged.
     """
+    pool, count, _ = _sift(cost, selection, seed, step, np.zeros((0, 0), np.int64))
+    return pool[:count]
+
+
+@kernel
+def select_openly(cost: Array, selection: Selection, seed: int, step: int) -> tuple[Array, Array]:
+    """What `select` gives, and a row for each contest in its turn: the loser, the others, and −1 for empty seats."""
+    contests = np.zeros((len(cost), selection.tournament_size), np.int64)
+    pool, count, held = _sift(cost, selection, seed, step, contests)
+    return pool[:count], contests[:held]
+
+
+@allocating
+def _sift(cost: Array, selection: Selection, seed: int, step: int, contests: Array) -> tuple[Array, int, int]:
+    """A pool with the selected in front, their number, and the number of contests. `contests` may have no columns."""
     key = stream(seed, SELECTION, step, 0)
     pool = np.zeros(len(cost), np.int64)
     shuffle_into(pool, draw(key, 0))
@@ -50,13 +65,16 @@ def select(cost: Array, selection: Selection, seed: int, step: int) -> Array:
             left += 1
     left = left or len(cost)
     count = min(max(1, int(selection.fraction * len(cost) + 1e-9)), left)
+    held = 0
     if selection.rule == TRUNCATION:
         _sort_best_to_front(pool, left, count, cost)
     elif selection.rule == TOURNAMENT:
         while left > count:
             _move_loser_to_end(pool, left, min(selection.tournament_size, left), cost, draw(key, left))
-            left -= 1
-    return pool[:count]
+            for seat in range(contests.shape[1]):
+                contests[held, seat] = pool[left - 1 - seat] if seat < left else -1
+            left, held = left - 1, held + 1
+    return pool, count, held
 
 
 @allocating

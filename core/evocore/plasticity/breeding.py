@@ -8,6 +8,7 @@ from evocore.kernels.board import INTERVAL, NOTHING, claim_in_rounds, release
 from evocore.kernels.compiling import Array, allocating, helper, kernel
 from evocore.kernels.streams import BREEDING, LIFE, below, draw, stream, uniform
 from evocore.model.genes import draw_genes, geometric_mean, inherit_genes
+from evocore.model.heredity import SURVIVOR
 from evocore.model.selection import DIVERGED_COST, DRIFT, Selection, other_than, select
 from evocore.plasticity.kernels import Circles, Networks, Stint, be_born, live_leg
 from evocore.plasticity.task import BETA, ETA, GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, TAU
@@ -45,27 +46,43 @@ class Record(NamedTuple):
 
 
 @allocating
+def _match(cost: Array, age: Array, rules: PlasticityRules, seed: int, step: int) -> Array:
+    """Who survives into `step`, and the parents of those who take the other places."""
+    parents = np.zeros((len(cost), 2), np.int32)
+    selected = select(cost, rules.selection, seed, step)
+    for i in selected:
+        parents[i, 0], parents[i, 1] = i, SURVIVOR
+    contest = 1 if rules.selection.rule == DRIFT else rules.parent_contest
+    for i in range(len(cost)):
+        key = stream(seed, BREEDING, step, i)
+        old = rules.scheme == SS and age[i] > rules.old_age
+        if parents[i, 1] != SURVIVOR or (old and uniform(key, _OLD_AGE) < rules.old_age_deaths):
+            first = _parent(selected, cost, contest, -1, draw(key, _MOTHER))
+            second = _parent(selected, cost, contest, first, draw(key, _FATHER))
+            parents[i, 0], parents[i, 1] = selected[first], selected[second]
+    return parents
+
+
+@kernel
+def match(cost: Array, age: Array, rules: PlasticityRules, seed: int, step: int) -> Array:
+    return _match(cost, age, rules, seed, step)
+
+
+@allocating
 def _renew(networks: Networks, record: Record, rules: PlasticityRules, seed: int, step: int) -> None:
     """Turn the population of the step before into the one that is to live at `step`. Survivors keep their places."""
     genes = networks.genes
-    parents = genes.copy()
-    selected = select(record.cost, rules.selection, seed, step)
-    survives = np.zeros(len(genes), np.int64)
+    before = genes.copy()
+    parents = _match(record.cost, networks.age, rules, seed, step)
     if step > 0:
         _raise_the_bar(record, rules)
-        for i in selected:
-            survives[i] = 1
-    contest = 1 if rules.selection.rule == DRIFT else rules.parent_contest
     for i in range(len(genes)):
         key = stream(seed, BREEDING, step, i)
-        old = rules.scheme == SS and networks.age[i] > rules.old_age
-        if not survives[i] or (old and uniform(key, _OLD_AGE) < rules.old_age_deaths):
+        if step == 0 or parents[i, 1] != SURVIVOR:
             if step == 0:
                 draw_genes(genes[i], GENE_RANGES, draw(key, _GENES))
             else:
-                first = _parent(selected, record.cost, contest, -1, draw(key, _MOTHER))
-                second = _parent(selected, record.cost, contest, first, draw(key, _FATHER))
-                mother, father = parents[selected[first]], parents[selected[second]]
+                mother, father = before[parents[i, 0]], before[parents[i, 1]]
                 rate, size = rules.mutation_rate, rules.mutation_size
                 inherit_genes(genes[i], mother, father, GENE_RANGES, rate, size, draw(key, _GENES))
             if rules.single_rate:

@@ -10,6 +10,7 @@ from evocore.kernels.lanes import LANES, floats, fma, lane_numbers, load, store,
 from evocore.kernels.maths import exp10
 from evocore.kernels.streams import BREEDING, LIFE, below, draw, stream, uniform, words
 from evocore.model.genes import draw_genes, geometric_mean, inherit_genes
+from evocore.model.heredity import ONE_PARENT
 from evocore.model.selection import DIVERGED_COST, Selection, other_than, select
 from evocore.what_where.kernels import WIDTH, score_block
 from evocore.what_where.task import BOTH, CHOICES, HIDDEN, WHAT, WHERE, owners
@@ -60,6 +61,18 @@ class Population(NamedTuple):
     rewired: Array
 
 
+class Pages(NamedTuple):
+    """Where `evolve` keeps a diary, with a page for each generation. An array without pages is left alone."""
+
+    parents: Array
+    architecture: Array
+    errors: Array
+
+    @staticmethod
+    def blank() -> "Pages":
+        return Pages(*(np.zeros((0, 0, 0), kind) for kind in (np.int32, np.int8, np.float32)))
+
+
 @kernel
 def found(first: Population, rules: WhatWhereRules, seed: int, random_architecture: bool) -> None:
     """Draw the first population."""
@@ -91,6 +104,35 @@ def _range_evolves(rules: WhatWhereRules) -> bool:
 
 
 @helper
+def _parents(selected: Array, recombination: int, key: int, i: int) -> tuple[int, int]:
+    """Those of child `i`. The selected take turns, so under truncation the best get any odd children."""
+    place = i % len(selected)
+    mate = ONE_PARENT if recombination == ASEXUAL else selected[other_than(place, len(selected), key, _MATE)]
+    return selected[place], mate
+
+
+@helper
+def _list_parents(selected: Array, recombination: int, seed: int, step: int, parents: Array) -> None:
+    for i in range(len(parents)):
+        parents[i, 0], parents[i, 1] = _parents(selected, recombination, stream(seed, BREEDING, step, i), i)
+
+
+@kernel
+def match(cost: Array, selection: Selection, recombination: int, seed: int, step: int) -> Array:
+    """The parents of each child that is born at `step`."""
+    parents = np.zeros((len(cost), 2), np.int32)
+    _list_parents(select(cost, selection, seed, step), recombination, seed, step, parents)
+    return parents
+
+
+@helper
+def _note(table: Array, pages: Array, page: int) -> None:
+    for i in range(pages.shape[1]):
+        for k in range(pages.shape[2]):
+            pages[page, i, k] = table[i, k]
+
+
+@helper
 def _breed(
     old: Population,
     new: Population,
@@ -101,10 +143,11 @@ def _breed(
     start: int,
     stop: int,
 ) -> None:
-    """The children from `start` to `stop`. The selected take turns, so under truncation the best get any odd ones."""
+    """The children from `start` to `stop`."""
     for i in range(start, stop):
-        key, place = stream(seed, BREEDING, step, i), i % len(selected)
-        mother = father = selected[place]
+        key = stream(seed, BREEDING, step, i)
+        mother, mate = _parents(selected, rules.recombination, key, i)
+        father = mother if mate == ONE_PARENT else mate
         for j in range(HIDDEN):
             new.architecture[i, j] = old.architecture[mother, j]
         duplicates = uniform(draw(key, _DUPLICATION), 0) < rules.duplication_rate
@@ -112,7 +155,6 @@ def _breed(
         for k in range(0, WIDTH if reshaped else 0, LANES):  # Otherwise the mutation does the copying.
             store(new.networks, i * WIDTH + k, load(old.networks, mother * WIDTH + k))
         if rules.recombination != ASEXUAL:
-            father = selected[other_than(place, len(selected), key, _MATE)]
             _cross(old, new, father, i, rules, draw(key, _CROSSING))
         if duplicates:
             _duplicate_unit(new.architecture[i], new.networks[i], draw(key, _DUPLICATION))
@@ -227,6 +269,7 @@ def evolve(
     seed: int,
     step: int,
     rows: Array,
+    pages: Pages,
 ) -> None:
     """Many generations without learning in one call, since each is too short to return to Python for.
 
@@ -242,10 +285,14 @@ def evolve(
         if task == INTERVAL:
             if done:
                 _judge(old, rules, rows[done - 1])
+                _note(old.architecture, pages.architecture, done - 1)
+                _note(old.errors, pages.errors, done - 1)
             chosen = select(old.cost, rules.selection, seed, step + done + 1)
             selected[count] = len(chosen)
             for place in range(len(chosen)):
                 selected[place] = chosen[place]
+            if done < len(pages.parents):
+                _list_parents(chosen, rules.recombination, seed, step + done + 1, pages.parents[done])
         else:  # Scoring a block straight after its birth finds it still in the cache.
             parents, first = selected[: selected[count]], task * LANES
             _breed(old, new, parents, rules, seed, step + done + 1, first, min(first + LANES, count))

@@ -18,6 +18,7 @@ from evocore.what_where.breeding import (
     RATE,
     RECOMBINATIONS,
     TAU,
+    Pages,
     Population,
     WhatWhereRules,
     breed,
@@ -129,14 +130,21 @@ class WhatWhere:
         return self._state(first, scored, settings), rows
 
     def advance(
-        self, state: State, settings: WhatWhereSettings, seed: int, step: int, count: int, crew: Crew
+        self,
+        state: State,
+        settings: WhatWhereSettings,
+        seed: int,
+        step: int,
+        count: int,
+        crew: Crew,
+        pages: Pages | None = None,
     ) -> tuple[State, Rows]:
         old, rules, rows = _population(state), rules_of(settings), np.empty((count, len(COLUMNS)))
         new = _blank_like(old)
         if not settings.learns:
             selected, lit = np.empty(settings.population + 1, np.int64), lit_cells(settings.shape_set)
-            blocks = len(old.networks) // LANES
-            crew.share_rounds(blocks, count, evolve, old, new, selected, rules, lit, seed, step, rows)
+            blocks, pages = len(old.networks) // LANES, pages or Pages.blank()
+            crew.share_rounds(blocks, count, evolve, old, new, selected, rules, lit, seed, step, rows, pages)
             last = new if count % 2 else old
             return self._state(last, last.networks, settings), rows
         scored = networks(state)

@@ -1,0 +1,1 @@
+"""Who descends from whom. No run stores that: it is found by replay."""

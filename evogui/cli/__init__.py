@@ -4,16 +4,18 @@ Each command is a module here with `configure(parser)` and `execute(arguments)`,
 They import numba and Qt only inside `execute`, so that help and refusals are instant.
 """
 
-import io
-import os
+import errno
+import logging
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from evocore.base.errors import Cancelled, InputError
 from evocore.base.files import SaveError
+from evocore.base.log import log_file, logging_to_file
 from evogui.cli.interrupts import INTERRUPTED
 from evogui.cli.options import Parser
+from evogui.cli.terminal import terminal
 
 BAD_INPUT = 2
 COMMANDS = {
@@ -22,18 +24,24 @@ COMMANDS = {
     "evaluate": "Test a plasticity population on fresh circles.",
     "sweep": "Run every combination of some settings over several seeds.",
     "reproduce": "Repeat both papers' experiments and write a report.",
-    "export": "Write a snapshot's views as a figure or a GIF, or its data as CSV.",
+    "export": "Write a snapshot's views as a figure or a GIF, or its data as a table.",
     "lesson": "Check a lesson file for mistakes.",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command line and return its exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows has no Greek letters.
+    with logging_to_file(), terminal() as out:
+        status = _explained(list(sys.argv[1:] if argv is None else argv))
+        out.flush()
+        if out.error and out.error.errno == errno.ENOSPC:  # Otherwise the reader, such as `head`, has seen enough.
+            print(f"evogui: Cannot print the result: {out.error.strerror}.", file=sys.stderr)
+    return status or int(out.error is not None)
+
+
+def _explained(words: list[str]) -> int:
     try:
-        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        print(end="", flush=True)
+        return _dispatch(words.copy())
     except (InputError, SaveError) as error:
         print(f"evogui: {error}", file=sys.stderr)
         return BAD_INPUT
@@ -43,10 +51,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         print("evogui: Out of memory. Try a smaller population or fewer steps.", file=sys.stderr)
         return 1
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        logging.getLogger(__name__).exception("Unexpected error in: evogui %s", " ".join(words))
+        print(f"evogui: Something went wrong: {error!r}. To report it, send {log_file()}.", file=sys.stderr)
         return 1
-    return status
 
 
 def _dispatch(words: list[str]) -> int:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("snapshot", metavar="SNAPSHOT", help="a .evo file")
-    parser.add_argument("--out", required=True, metavar="FILE", help="ending in .svg, .pdf, .png, .gif or .csv")
+    parser.add_argument("--out", required=True, metavar="FILE", help="ending in .svg, .pdf, .png, .gif, .xlsx or .csv")
     help = "draw this view, or all; may be repeated (default: those that the window opens with)"
     parser.add_argument("--view", action="append", metavar="KEY", help=help)
     help = "add another branch of the snapshot, or another .evo file; may be repeated"
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    check_outputs({"--out": arguments.out}, keep=arguments.snapshot)
+    check_outputs({"--out": arguments.out}, arguments.snapshot)
 
     from evocore import Crew, read_snapshot
     from evogui.export import export
@@ -35,7 +35,8 @@ def execute(arguments: argparse.Namespace) -> None:
     sources = [first, *(_compared(first, name) for name in arguments.compare)]
     view = "all" if arguments.view == ["all"] else arguments.view
     colours = theme(dark=True) if arguments.dark else None
-    with Crew() as crew, Interrupts() as interrupts, progress_bar("exporting", "frames") as show:
+    unit = "frames" if Path(arguments.out).suffix.lower() == ".gif" else "rows"
+    with Crew() as crew, Interrupts() as interrupts, progress_bar("exporting", unit) as show:
         interrupts.watch(
             lambda: export(sources, arguments.out, view=view, theme=colours, crew=crew, progress=show), crew.cancel
         )

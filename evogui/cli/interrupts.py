@@ -1,6 +1,7 @@
 """Ctrl-C as a request to stop, which reaches into kernels and never cuts a file short."""
 
 import signal
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Self, TypeVar
@@ -8,18 +9,22 @@ from typing import Self, TypeVar
 INTERRUPTED = 130
 """The exit status."""
 _POLL_SECONDS = 0.05
+_CLOSING = signal.Signals["SIGBREAK" if sys.platform == "win32" else "SIGHUP"]
 
 T = TypeVar("T")
 
 
 class Interrupts:
-    """While entered, it counts Ctrl-C and `kill` instead of letting them end the program."""
+    """While entered, it counts Ctrl-C, `kill` and a closing terminal instead of letting them end the program."""
 
     def __init__(self) -> None:
         self.count = 0
 
     def __enter__(self) -> Self:
-        self._earlier = {number: signal.signal(number, self._note) for number in (signal.SIGINT, signal.SIGTERM)}
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if signal.getsignal(_CLOSING) != signal.SIG_IGN:  # Under `nohup` the work goes on.
+            numbers.append(_CLOSING)
+        self._earlier = {number: signal.signal(number, self._note) for number in numbers}
         return self
 
     def __exit__(self, *_: object) -> None:

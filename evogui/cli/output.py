@@ -1,11 +1,10 @@
 """What commands print, and the files that they may write."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping, Sequence
 
 from evocore.base.errors import InputError
-from evocore.base.files import check_writable
+from evocore.base.outputs import check_output, same_file
 
 
 def print_json(result: object) -> None:
@@ -30,11 +29,16 @@ def _shown(value: object) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in str(value))  # No escape codes from files.
 
 
-def check_outputs(outputs: Mapping[str, str | None], keep: str | None = None) -> None:
-    """Refuse, before any work, files that cannot be written or that would replace one another or the input `keep`."""
-    taken = {} if keep is None else {os.path.realpath(keep): "the input"}
+def check_outputs(outputs: Mapping[str, str | None], source: str | None, snapshot: str | None = None) -> None:
+    """Refuse, before any work, tables and figures that cannot be written or would replace what must stay.
+
+    `outputs` go by their options. `source` is what the command reads, and `snapshot` where it saves the run.
+    """
+    taken = {name: path for name, path in (("the input", source), ("--out", snapshot)) if path is not None}
     for option, path in outputs.items():
         if path is not None:
-            if (other := taken.setdefault(os.path.realpath(path), option)) != option:
-                raise InputError(f"{option} and {other} are the same file, {path}.")
-            check_writable(path)
+            for other, its_path in taken.items():
+                if same_file(path, its_path):
+                    raise InputError(f"{option} and {other} are the same file, {path}.")
+            check_output(path)
+            taken[option] = path

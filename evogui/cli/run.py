@@ -1,6 +1,7 @@
 """`evogui run`."""
 
 import argparse
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from evocore.base.errors import Cancelled, InputError
+from evocore.base.files import check_writable
 from evogui.cli import options
 from evogui.cli.interrupts import INTERRUPTED, Interrupts
 from evogui.cli.output import check_outputs, print_json, print_table
@@ -24,7 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_set(parser)
     options.add_threads(parser)
     parser.add_argument("--out", metavar="FILE.evo", help="save the run, even after Ctrl-C")
-    parser.add_argument("--csv", metavar="FILE", help="write a row of statistics for each step")
+    help = "write a row of statistics for each step: a workbook if FILE ends in .xlsx, and otherwise CSV"
+    parser.add_argument("--csv", "--table", metavar="FILE", help=help)
     options.add_json(parser)
 
 
@@ -61,8 +64,10 @@ def execute(arguments: argparse.Namespace) -> int:
 def _check_files(arguments: argparse.Namespace) -> None:
     if arguments.out is not None and Path(arguments.out).suffix.lower() != ".evo":
         raise InputError(f"--out writes a snapshot, so the name must end in .evo, not {arguments.out!r}.")
-    check_outputs({"--out": arguments.out, "--csv": arguments.csv})
-    check_outputs({"--csv": arguments.csv}, keep=arguments.source if Path(arguments.source).suffix else None)
+    if arguments.out is not None:
+        check_writable(arguments.out)
+    source = arguments.source if os.path.isfile(arguments.source) else None  # noqa: PTH113
+    check_outputs({"--csv": arguments.csv}, source, arguments.out)
 
 
 def _steps_left(run: "Run") -> int:

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from evocore.base.errors import InputError, unknown_name
-from evocore.base.files import check_writable
 from evogui.cli import COMMANDS, options
+from evogui.cli.output import check_outputs
 
 
 class _Version(argparse.Action):
@@ -46,7 +46,7 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.screenshot is not None:
         if Path(arguments.screenshot).suffix.lower() != ".png":
             raise InputError(f"--screenshot writes PNG, so the name must end in .png, not {arguments.screenshot!r}.")
-        check_writable(arguments.screenshot)
+        check_outputs({"--screenshot": arguments.screenshot}, arguments.snapshot)
 
     from evogui.window.launch import launch
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from evocore.base.errors import InputError
-from evocore.base.files import AnyPath, check_writable
+from evocore.base.files import AnyPath
 from evocore.base.limits import whole_number
+from evocore.base.outputs import check_output
 from evocore.kernels.crew import Crew
 from evocore.model.frame import Frame
+from evocore.runs import tables
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
-from evocore.runs.tables import write_history
 from evogui.export.animation import save_animation
 from evogui.export.sheets import chosen_views, provenance, sheet_of
 from evogui.plots import figure
@@ -18,7 +19,7 @@ from evogui.theme import LIGHT, Theme
 from evogui.views.captions import labels_of
 from evogui.views.scene import LETTERS, Scene
 
-FORMATS = (*figure.FORMATS, "gif", "csv")
+FORMATS = (*figure.FORMATS, "gif", *tables.FORMATS)
 Source = Snapshot | Frame
 
 
@@ -44,18 +45,24 @@ def export(
     ending = path.suffix.lower().removeprefix(".")
     if ending not in FORMATS:
         raise InputError(f"Cannot export to {path.name!r}: the name must end in one of .{', .'.join(FORMATS)}.")
-    check_writable(path)
+    check_output(path)
     crew = crew or Crew(1)
+
+    def report(done: int, total: int) -> None:
+        crew.check()
+        if progress:
+            progress(done, total)
+
     runs = [Run(source, crew) for source in sources if isinstance(source, Snapshot)]
     restored = iter(runs)
     frames = [source if isinstance(source, Frame) else next(restored).frame() for source in sources]
     scene, labels = Scene(frames, theme or LIGHT), labels_of(frames, labels)
-    if ending == "csv":
+    if ending in tables.FORMATS:
         if view is not None or theme is not None:
-            raise InputError("A CSV file holds all the statistics, so it takes no view and no theme.")
+            raise InputError("A table holds all the statistics, so it takes no view and no theme.")
         if len(set(labels)) < len(labels):  # They are all that tells the runs' rows apart.
             labels = [f"{label} ({letter})" for label, letter in zip(labels, LETTERS, strict=False)]
-        write_history(frames, path, labels)
+        tables.write_history(frames, path, labels, report)
         return
     views, title = chosen_views(scene, view), title or (runs[0].title if len(runs) == len(sources) == 1 else "")
     if ending == "gif":

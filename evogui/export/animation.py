@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from evocore.base.files import atomic_write
+from evocore.base.outputs import write_output
 from evocore.model.frame import Frame
 from evocore.runs.run import Run
 from evogui.export.sheets import provenance, sheet_of
@@ -45,7 +45,7 @@ def save_animation(
         pictures.append(picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
     durations = [_PICTURE_MS] * (len(pictures) - 1) + [_LAST_MS]
     comment = provenance(ends, labels)
-    with atomic_write(path) as file:
+    with write_output(path) as file:
         pictures[0].save(
             file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0, comment=comment
         )

@@ -17,7 +17,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from evocore.base.errors import InputError
-from evocore.base.files import atomic_write
+from evocore.base.outputs import write_output
 from evogui.plots.canvas import Box, Font, printable, shortened
 from evogui.plots.data import Align, Array
 from evogui.plots.drawing import PADDING, draw_legend, draw_plot, split
@@ -40,7 +40,7 @@ def save_figure(sheet: Sheet, path: Path, description: str = "", dpi: float = 21
         "Title": printable(sheet.title or sheet.rows[0][0].title),
         "Subject" if ending == "pdf" else "Description": printable(description or sheet.caption),
     }
-    with matplotlib.rc_context(_STYLE), atomic_write(path) as file:
+    with matplotlib.rc_context(_STYLE), write_output(path) as file:
         _figure(sheet, dpi).savefig(file, format=ending, dpi=dpi, metadata=metadata, facecolor=sheet.theme.surface)
 
 

@@ -1,8 +1,11 @@
 """Reading and writing users' files, so that a failure is explained and loses nothing."""
 
 import os
+import re
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +14,13 @@ from typing import BinaryIO
 from evocore.base.errors import InputError
 
 AnyPath = str | os.PathLike[str]
+
+STALE_SECONDS = 600
+"""A draft that nobody has written to for so long belongs to a program that was killed."""
+_DRAFT = re.compile(r"\.evogui-[0-9a-f]{16}\.tmp")
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|^(con|prn|aux|nul|com[1-9¹²³]|lpt[1-9¹²³]) *(\.|$)', re.IGNORECASE)
+_SHARING_VIOLATION = 32
+_cleared_at: dict[Path, float] = {}
 
 
 class SaveError(OSError):
@@ -22,6 +32,7 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only once it is whole and on disk. Raises `SaveError`."""
     with _draft_for(path) as (draft, target):
         with draft.open("xb") as file:
+            _clear_stale_drafts(draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -32,8 +43,56 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
 
 def check_writable(path: AnyPath) -> None:
     """Raise now the `SaveError` that `atomic_write` would raise after the work is done."""
-    with _draft_for(path) as (draft, _):
+    with _draft_for(path) as (draft, target):
         draft.touch(exist_ok=False)
+        _clear_stale_drafts(draft)
+        try:
+            target.touch(exist_ok=False)  # Only the disk knows which names it takes.
+        except FileExistsError:
+            target.rename(target)  # Nothing, unless another program holds it open on Windows.
+        else:
+            target.unlink()
+
+
+def make_folder(path: Path) -> None:
+    """Make sure that it exists, with the folders above it. Raises `SaveError`."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "a file has that name" if isinstance(error, FileExistsError) else _cause(error)
+        raise SaveError(f"Cannot make the folder {error.filename or path}: {cause}.") from error
+
+
+def remove(path: Path) -> None:
+    """Delete a file, if it exists. Raises `SaveError`."""
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise SaveError(f"Cannot delete {path}: {_cause(error)}.") from error
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file is hidden from its user: a file manager's own, an office program's lock, or a draft."""
+    return name.startswith((".", "~$")) or name.lower() in ("desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r")
+
+
+def _cause(error: OSError) -> str:
+    if getattr(error, "winerror", None) == _SHARING_VIOLATION:
+        return "another program, such as Excel, has it open. Close it there"
+    return error.strerror or str(error)
+
+
+def _clear_stale_drafts(own: Path) -> None:
+    """Those beside `own`, whose date gives the time: a file server's clock may differ from this machine's."""
+    if time.monotonic() < _cleared_at.get(own.parent, -STALE_SECONDS) + STALE_SECONDS:
+        return  # Listing the folder for every file of a sweep would take quadratic time.
+    _cleared_at[own.parent] = time.monotonic()
+    with suppress(OSError), os.scandir(own.parent) as entries:
+        now = own.stat().st_mtime
+        for entry in entries:
+            with suppress(OSError):
+                if _DRAFT.fullmatch(entry.name) and Path(entry).lstat().st_mtime < now - STALE_SECONDS:
+                    Path(entry).unlink()
 
 
 @contextmanager
@@ -42,6 +101,8 @@ def _draft_for(path: AnyPath) -> Iterator[tuple[Path, Path]]:
     draft = target.parent / f".evogui-{secrets.token_hex(8)}.tmp"
     kept = ""
     try:
+        if sys.platform == "win32" and _NOT_ON_WINDOWS.search(Path(path).name):
+            raise OSError("Windows allows none of < > : \" | ? * in a name, and no device's name such as CON")
         try:
             target.parent.stat()  # Newer Pythons' `is_dir` would take a forbidden folder for a missing one.
         except FileNotFoundError:
@@ -56,7 +117,7 @@ def _draft_for(path: AnyPath) -> Iterator[tuple[Path, Path]]:
     except SaveError:
         raise
     except OSError as error:
-        raise SaveError(f"Cannot write {path}: {error.strerror or error}.{kept}") from error
+        raise SaveError(f"Cannot write {path}: {_cause(error)}.{kept}") from error
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -75,7 +136,7 @@ def open_limited(path: AnyPath, most_bytes: int) -> Iterator[BinaryIO]:
         with file.open("rb") as opened:
             yield opened
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+        raise InputError(f"Cannot read {path}: {_cause(error)}.") from error
 
 
 def read_text(path: AnyPath, most_bytes: int) -> str:

@@ -1,26 +1,41 @@
-"""Tidy CSV: one header row, UTF-8, and text that no spreadsheet takes for a formula."""
+"""Tidy tables with one header row: a workbook if the name ends in `.xlsx`, and otherwise CSV in UTF-8."""
 
 import codecs
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from dataclasses import dataclass
+from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from evocore.base.errors import InputError
-from evocore.base.files import AnyPath, atomic_write
+from evocore.base.files import AnyPath
 from evocore.base.limits import MAX_NAME
+from evocore.base.outputs import write_output
 from evocore.base.version import VERSION
-from evocore.model.experiment import Experiment
+from evocore.base.workbooks import write_workbook
+from evocore.model.experiment import Experiment, Progress, Rows
 from evocore.model.frame import Frame
 from evocore.model.text import Text
 
+FORMATS = ("xlsx", "csv")
+_ROWS_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The statistics of consecutive steps, and the cells that follow them in each of those rows."""
+
+    first_step: int
+    statistics: Rows
+    shared: Sequence[object]
+
 
 def cell(value: object) -> str:
-    """A value as it is written: numbers in full, and text behind an apostrophe if it could start a formula."""
-    if isinstance(value, Text) and len(value) > MAX_NAME:
-        value = value.short
+    """A value as CSV has it: numbers in full, and text behind an apostrophe if it could start a formula."""
+    value = _fitting(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
@@ -30,8 +45,13 @@ def cell(value: object) -> str:
 
 def write_table(path: AnyPath, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Write any table atomically. Raises `SaveError`."""
-    lines = [_line(header), *map(_line, rows)]
-    _write_lines(path, lines, texts=lines)
+    with write_output(path) as file:
+        if _is_workbook(path):
+            write_workbook(file, header, (map(_fitting, row) for row in rows))
+        else:
+            lines = [_line(header), *map(_line, rows)]
+            file.write(_mark(lines))
+            file.writelines(map(str.encode, lines))
 
 
 def setting_column(name: str, experiment: Experiment[Any]) -> str:
@@ -39,7 +59,12 @@ def setting_column(name: str, experiment: Experiment[Any]) -> str:
     return f"{name}_setting" if name in experiment.columns else name
 
 
-def write_history(frames: Frame | Sequence[Frame], path: AnyPath, labels: Sequence[str] | None = None) -> None:
+def write_history(
+    frames: Frame | Sequence[Frame],
+    path: AnyPath,
+    labels: Sequence[str] | None = None,
+    progress: Progress | None = None,
+) -> None:
     """A row for each step up to the frame's: its statistics, and the seed, settings and version that gave them.
 
     Several frames follow one another, told apart by `labels` in the `branch` column. Raises `SaveError`.
@@ -51,21 +76,57 @@ def write_history(frames: Frame | Sequence[Frame], path: AnyPath, labels: Sequen
     settings = [setting_column(name, experiment) for name in experiment.settings_type.model_fields]
     header = ["step", *experiment.columns, "branch", "preset", "seed", "version", *settings]
     labels = labels or [frame.branch for frame in frames]
-    histories = [_history_lines(frame, label) for frame, label in zip(frames, labels, strict=True)]
-    _write_lines(path, chain([_line(header)], *histories), texts=labels)
+    stretches = (each for frame, label in zip(frames, labels, strict=True) for each in _stretches(frame, label))
+    write_steps(path, header, stretches, labels, sum(frame.step + 1 for frame in frames), progress)
 
 
-def _history_lines(frame: Frame, label: str) -> Iterator[str]:
-    """Most of a line only changes with the settings, and writing it out afresh would take most of the time."""
-    changes_at = {step: list(group) for step, group in groupby(frame.changes, attrgetter("step"))}
-    settings = frame.first_settings.model_dump()
-    origin = (label, frame.preset, frame.seed, VERSION)
-    ending = _line((*origin, *settings.values()))
-    for step, statistics in enumerate(frame.history[: frame.step + 1]):
-        yield f"{step},{','.join(map(repr, statistics.tolist()))},".replace(".0,", ",") + ending
-        if step in changes_at:
-            settings |= {change.name: change.value for change in changes_at[step]}
-            ending = _line((*origin, *settings.values()))
+def write_steps(
+    path: AnyPath,
+    header: Sequence[str],
+    stretches: Iterable[Stretch],
+    texts: Iterable[str],
+    total: int,
+    progress: Progress | None = None,
+) -> None:
+    """Write `total` rows without holding them. `texts` are all that may have accents. Raises `SaveError`."""
+
+    def pieces() -> Iterator[tuple[Iterable[tuple[int, list[float]]], Sequence[object]]]:
+        done = 0
+        for stretch in stretches:
+            for start in range(0, len(stretch.statistics), _ROWS_AT_ONCE):
+                rows = stretch.statistics[start : start + _ROWS_AT_ONCE].tolist()
+                yield enumerate(rows, stretch.first_step + start), [*map(_fitting, stretch.shared)]
+                done += len(rows)
+                if progress:
+                    progress(done, total)
+
+    with write_output(path) as file:
+        if _is_workbook(path):
+            write_workbook(file, header, ((step, *row, *shared) for rows, shared in pieces() for step, row in rows))
+            return
+        file.write(_mark(texts) + _line(header).encode())
+        for rows, shared in pieces():
+            ending = _line(shared)  # Most of a line, and writing it out afresh would take most of the time.
+            lines = (f"{step},{','.join(map(repr, row))},".replace(".0,", ",") + ending for step, row in rows)
+            file.write("".join(lines).encode())
+
+
+def _stretches(frame: Frame, label: str) -> Iterator[Stretch]:
+    settings, start = frame.first_settings.model_dump(), 0
+    origin, history = (label, frame.preset, frame.seed, VERSION), frame.history[: frame.step + 1]
+    for step, changes in groupby(frame.changes, attrgetter("step")):
+        yield Stretch(start, history[start : step + 1], (*origin, *settings.values()))
+        settings |= {change.name: change.value for change in changes}
+        start = step + 1
+    yield Stretch(start, history[start:], (*origin, *settings.values()))
+
+
+def _fitting(value: object) -> object:
+    return value.short if isinstance(value, Text) and len(value) > MAX_NAME else value
+
+
+def _is_workbook(path: AnyPath) -> bool:
+    return Path(path).suffix.lower() == ".xlsx"
 
 
 def _line(values: Iterable[object]) -> str:
@@ -75,9 +136,6 @@ def _line(values: Iterable[object]) -> str:
     return line.getvalue()
 
 
-def _write_lines(path: AnyPath, lines: Iterable[str], texts: Iterable[str]) -> None:
-    with atomic_write(path) as file:
-        # Spreadsheets garble accents without a byte-order mark. It trips up some scripts, so ASCII goes without.
-        if not all(map(str.isascii, texts)):
-            file.write(codecs.BOM_UTF8)
-        file.writelines(map(str.encode, lines))
+def _mark(texts: Iterable[str]) -> bytes:
+    """Spreadsheets garble accents without a byte-order mark. It trips up some scripts, so ASCII goes without."""
+    return b"" if all(map(str.isascii, texts)) else codecs.BOM_UTF8

@@ -5,6 +5,7 @@
 >>> folder.result("seed-3")
 """
 
+import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
@@ -97,7 +98,10 @@ def _keep(job: BatchJob, future: Future[bytes], folder: BatchFolder) -> str | No
     if future.cancelled():
         raise InputError("The connection to the scheduler was lost. Finished runs are kept; start again to resume.")
     if error := future.exception():
-        return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, InputError):
+            return str(error)
+        logging.getLogger(__name__).error("The job %s failed.", job.id, exc_info=error)
+        return f"{type(error).__name__}: {error}"
     folder.store(job.id, future.result())
     return None
 

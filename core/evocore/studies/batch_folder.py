@@ -11,7 +11,7 @@ from urllib.parse import quote
 import numpy as np
 
 from evocore.base.errors import InputError
-from evocore.base.files import AnyPath, SaveError, atomic_write, check_writable, read_text
+from evocore.base.files import AnyPath, atomic_write, check_writable, is_clutter, make_folder, read_text
 from evocore.model.experiment import ARITHMETIC_VERSION
 
 Result = Mapping[str, Any]
@@ -62,15 +62,10 @@ class BatchFolder:
     def claim(self) -> None:
         """Make the folder and write the plan into it. Raises `SaveError`."""
         self._check()
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            with atomic_write(self.path / PLAN) as file:
-                file.write(self._plan.encode())
-            (self.path / "finished").mkdir(exist_ok=True)
-        except SaveError:
-            raise
-        except OSError as error:
-            raise SaveError(f"Cannot make the folder {self.path}: {error.strerror}.") from error
+        make_folder(self.path)
+        with atomic_write(self.path / PLAN) as file:
+            file.write(self._plan.encode())
+        make_folder(self.path / "finished")
         check_writable(self._file("any"))
 
     def store(self, job_id: str, packed: bytes) -> None:
@@ -89,8 +84,7 @@ class BatchFolder:
 
     def _check(self) -> None:
         try:
-            # Hidden files are those of file managers, and the draft of a plan whose writer was killed.
-            names = [file.name for file in self.path.iterdir() if not file.name.startswith(".")]
+            names = [file.name for file in self.path.iterdir() if not is_clutter(file.name)]
         except FileNotFoundError:
             return
         except OSError as error:

@@ -53,8 +53,8 @@ def test_importing_qt_first_does_not_load_the_kernels():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows cannot send Ctrl-C to one process")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_is_saved_even_from_the_middle_of_a_long_step(tmp_path, number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interrupted_run_is_saved_even_from_the_middle_of_a_long_step(tmp_path, name):
     run = Run.start("what-where-learning", settings={"population": 2000, "epochs": 0})
     run.save(tmp_path / "start.evo")
     line = "run start.evo --set epochs=100000 --out end.evo --csv end.csv --json"  # A step would take minutes.
@@ -62,7 +62,7 @@ def test_an_interrupted_run_is_saved_even_from_the_middle_of_a_long_step(tmp_pat
     with subprocess.Popen([*COMMAND, *line.split()], cwd=tmp_path, text=True, **pipes) as process:
         try:
             process.stderr.read(1)  # The progress bar is up.
-            process.send_signal(number)
+            process.send_signal(signal.Signals[name])
             out, err = process.communicate(timeout=120)
         finally:
             process.kill()

@@ -6,6 +6,7 @@ from evocore.plasticity.published import RATES
 from evocore.plasticity.task import GENES
 from evogui.plasticity.report_figures import figures
 from evogui.plasticity.report_tables import paragraphs
+from evogui.plasticity.statistic_names import STATISTICS
 from evogui.plasticity.views import VIEWS
 from evogui.services.descriptor import AppDescriptor, Demo, Tool
 from evogui.views.presentation import ReportPart
@@ -46,6 +47,7 @@ _EVALUATE = Demo(EVALUATION, lambda page: page.evaluate(), lambda page: page.bus
 
 DESCRIPTOR = AppDescriptor(
     views=VIEWS,
+    statistics=STATISTICS,
     colours=lambda theme: dict(zip(RATES, theme.series, strict=True)),
     logarithmic=GENES,
     report=ReportPart(paragraphs, figures),

@@ -54,7 +54,9 @@ def scores_plot(entries: Sequence[Contender], note: str, theme: Theme) -> Plot:
 def age_plot(entries: Sequence[Contender]) -> Plot:
     curves = [(entry, entry.result.mean_by_age) for entry in entries if entry.result]
     low, high = decades(max(min((float(mean.min()) for _, mean in curves), default=1), 0.01), 999)
-    layers = [Line(np.arange(1, LIFETIME + 1), mean, entry.colour, 3, entry.dashed) for entry, mean in curves]
+    layers = [
+        Line(np.arange(1, LIFETIME + 1), mean, entry.colour, 3, entry.dashed, entry.name) for entry, mean in curves
+    ]
     axes = Axis("age in years", 0, LIFETIME), Axis("mean errors a year", min(low, 10), 1.2 * high, log=True)
     return Plot("Learning", [[Chart(*axes, layers)]])
 
@@ -63,7 +65,7 @@ def peak_plot(entries: Sequence[Contender]) -> Plot:
     counts = [(entry, entry.result.late_counts) for entry in entries if entry.result]
     shares = [(entry, 100 * count[: _PEAK_ERRORS + 1] / count.sum()) for entry, count in counts]
     top = round_up(max([1.0, *(float(share.max()) for _, share in shares)]), (1, 2, 5, 10))
-    layers = [Line(np.arange(len(share)), share, entry.colour, 3, entry.dashed) for entry, share in shares]
+    layers = [Line(np.arange(len(share)), share, entry.colour, 3, entry.dashed, entry.name) for entry, share in shares]
     axes = Axis("errors in a year", 0, _PEAK_ERRORS), Axis("% of years", 0, top)
     return Plot("Peak", [[Chart(*axes, layers)]], note=_LATE)
 
@@ -76,8 +78,12 @@ def tail_plot(entries: Sequence[Contender]) -> Plot:
             at_least = np.cumsum(entry.result.late_counts[::-1])[::-1]
             shares = np.maximum(at_least[_TAIL_ERRORS] / at_least[0], _RAREST / 10)
             worst = max(worst, int(np.count_nonzero(at_least >= _RAREST * at_least[0])))
-            layers.append(Line(_TAIL_ERRORS, shares, entry.colour, 3, entry.dashed))
+            layers.append(Line(_TAIL_ERRORS, shares, entry.colour, 3, entry.dashed, entry.name))
     ticks = [(10.0**-power, f"{number(10.0 ** (2 - power))}%") for power in range(0, 5, 2)]
     end = next((end for end in (200, 400, 800) if end > worst > 0), PATTERNS_PER_YEAR)
-    axes = Axis("errors in a year", 0, end), Axis("years this bad or worse", _RAREST, 1, True, ticks)
+    axes = Axis("errors in a year", 0, end), Axis("years this bad or worse", _RAREST, 1, True, ticks, reads=_percent)
     return Plot("Tail", [[Chart(*axes, layers)]], note=_LATE)
+
+
+def _percent(share: float) -> str:
+    return "under " * (share < _RAREST) + f"{number(100 * max(share, _RAREST))}%"

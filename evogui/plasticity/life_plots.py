@@ -109,5 +109,5 @@ def errors_plot(shown: Sequence[Trial], age: int, theme: Theme) -> Plot:
         layers.append(Rule(lived, theme.muted, "its age in the run"))
     note = f"other lives, ages {LIFETIME - LATE_YEARS + 1}–{LIFETIME}: {', '.join(late)}" if late else ""
     legend.append(Key(f"mean of {OTHER_LIVES} other lives", theme.muted, "dashed"))
-    y = Axis("errors a year", 1, 1500, log=True, ticks=_ERROR_TICKS)
+    y = Axis("errors a year", 1, 1500, log=True, ticks=_ERROR_TICKS, reads=lambda height: number(height - 1))
     return Plot("Errors", [[Chart(Axis("age in years", 0, years, whole=True), y, layers, name="errors")]], legend, note)

@@ -5,7 +5,7 @@ plot's type and line widths in twelfths of an em, so that one plot suits a small
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 Shape = Literal["circle", "square", "diamond", "triangle", "pointer", "cross"]
 Align = Literal["left", "centre", "right"]
+Span = tuple[int, int]
+"""The first and the last of some steps."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Axis:
     """False leaves the numbers to a neighbouring chart."""
     root: bool = False
     """A square-root scale, on which one and thousands both show. Its ticks must be given unless it starts at 0."""
+    time: bool = False
+    """It counts the steps of the run on show, so its chart shares the crosshair and the zoom with all such."""
+    reads: Callable[[float], str] | None = field(default=None, compare=False)
+    """A position in words, for readouts, where it is not simply the number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +48,8 @@ class Line:
     colour: str
     width: float = 2.0
     dashed: bool = False
+    label: str = ""
+    """Its name in readouts; by default that of the key, or the letter, in its colour."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +170,27 @@ class Key:
     colour: str
     shape: Shape | Literal["line", "dashed", "bar"] = "line"
     letter: str = ""
+    hidden: bool = False
+    """Its curves are hidden for now."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A statistic in a time chart. What is drawn may be a summary, but this knows every step."""
+
+    name: str
+    """What it is hidden by."""
+    column: str
+    """The statistic that says what its axis measures."""
+    label: str
+    colour: str
+    at: Callable[[int], float]
+    """NaN where it has no value."""
+    aside: Callable[[int], str] = lambda step: ""
+    """Read out after the value."""
+    letter: str = ""
+    """That of its run, in a comparison."""
+    hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -185,6 +214,10 @@ class Chart:
     """A few words after the title."""
     still: Sequence[Layer] = ()
     """Drawn under `layers`. The screen keeps their picture for as long as it is given the very same objects."""
+    curves: Sequence[Curve] = ()
+    """Read out instead of the layers."""
+    keys: Sequence[Key] = ()
+    """What it adds to the plot's legend."""
 
 
 @dataclass(frozen=True)
@@ -196,6 +229,13 @@ class Plot:
     """A few words beside the title."""
     y_label: str = ""
     """One name for the y axes of all rows."""
+    curves: Sequence[Curve] = ()
+    """Those that the user may hide or show."""
+
+    @property
+    def keys(self) -> list[Key]:
+        """The whole legend."""
+        return [*self.legend, *dict.fromkeys(key for chart in self.charts for key in chart.keys)]
 
     @property
     def charts(self) -> list[Chart]:

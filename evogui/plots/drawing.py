@@ -27,6 +27,7 @@ class Room(NamedTuple):
     heading: Box
     charts: Sequence[Box | None]
     """None where there is no room."""
+    keys: Sequence[tuple[Key, Box]]
 
 
 def draw_plot(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float) -> None:
@@ -40,7 +41,7 @@ def backdrop_of(plot: Plot) -> object:
         [(each.x, each.y, each.width, each.height, each.bare, each.square, _headed(each), each.still) for each in row]
         for row in plot.rows
     ]
-    return plot.title, plot.legend, plot.y_label, rows
+    return plot.title, plot.keys, plot.y_label, rows
 
 
 def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float, corner: float = 0.0) -> Room:
@@ -48,12 +49,14 @@ def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float,
     box = box.inset(PADDING[0] * em, PADDING[1] * em)
     heading = Box(box.left, box.top, box.right - corner, box.top + 1.5 * em)
     box = box._replace(top=box.top + 1.65 * em * bool(plot.title))
-    legend_left = heading.right - sum(_key_length(canvas, key.label, em) + _KEY_GAP * em for key in plot.legend)
+    keys, legend = plot.keys, box
+    legend_left = heading.right - sum(_key_length(canvas, key.label, em) + _KEY_GAP * em for key in keys)
     if plot.title and legend_left - heading.left > canvas.text_width(plot.title, _title_font(em)) + _NOTE_ROOM * em:
-        draw_legend(canvas, plot.legend, heading._replace(left=legend_left, top=heading.top + 0.12 * em), theme, em)
+        legend = heading._replace(left=legend_left, top=heading.top + 0.12 * em)
+        draw_legend(canvas, keys, legend, theme, em)
         heading = heading._replace(right=legend_left)
     else:
-        box = box._replace(top=box.top + draw_legend(canvas, plot.legend, box, theme, em))
+        box = box._replace(top=box.top + draw_legend(canvas, keys, legend, theme, em))
     if plot.y_label:
         draw_y_label(canvas, plot.y_label, box.left, box._replace(bottom=box.bottom - 2 * em), theme, em)
         box = box._replace(left=box.left + LINE * em)
@@ -64,7 +67,15 @@ def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float,
             if not chart.bare:
                 draw_axes(canvas, placed, left, theme)
             draw_layers(canvas, placed, chart.still, theme)
-    return Room(heading, [inner for inner, _ in places])
+    return Room(heading, [inner for inner, _ in places], _key_places(canvas, keys, legend, em))
+
+
+def _key_places(canvas: Canvas, keys: Sequence[Key], legend: Box, em: float) -> list[tuple[Key, Box]]:
+    places = []
+    for key, (fitted, across, down) in zip(keys, flow_legend(canvas, keys, legend.width, em)[0], strict=True):
+        left, top = legend.left + across, legend.top + down - LINE * em / 2
+        places.append((key, Box(left, top, left + _key_length(canvas, fitted.label, em), top + LINE * em)))
+    return places
 
 
 def draw_contents(canvas: Canvas, plot: Plot, room: Room, theme: Theme, em: float) -> list[Placed]:
@@ -103,7 +114,8 @@ def draw_legend(canvas: Canvas, keys: Sequence[Key], box: Box, theme: Theme, em:
     """Draw from the top left of `box`, wrapping as needed, and return the height used."""
     font = Font(SMALL * em)
     places, height = flow_legend(canvas, keys, box.width, em)
-    for key, across, down in places:
+    for own, across, down in places:
+        key = replace(own, colour=theme.faded(own.colour, 0.25)) if own.hidden else own
         x, y = box.left + across, box.top + down
         centre = np.array([[x + 0.6 * em, y]])
         if key.shape == "line" or key.shape == "dashed":
@@ -116,6 +128,9 @@ def draw_legend(canvas: Canvas, keys: Sequence[Key], box: Box, theme: Theme, em:
             style = Marks(0, 0, key.colour, key.shape, letter=key.letter)
             draw_symbols(canvas, centre, style, (1.2 if key.letter else 0.8) * em)
         canvas.text(x + _SWATCH * em, y, key.label, theme.text if key.letter else theme.muted, font)
+        if key.hidden:
+            stroke = [x + _SWATCH * em, y + 0.05 * em, x + _key_length(canvas, key.label, em), y + 0.15 * em]
+            canvas.boxes(np.array([stroke]), theme.muted)
     return height
 
 

@@ -52,8 +52,12 @@ def ticks(axis: Axis, most: float) -> Ticks:
 
 def _log_ticks(low: float, high: float, most: float) -> Ticks:
     first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
-    if last <= first:
-        return [(value, number(value)) for value in sorted({low, min(10.0**first, high), high})]
+    if high < 4 * low:
+        return ticks(Axis("", low, high), most)
+    rungs = [rung * 10.0**power for power in range(first - 1, last + 1) for rung in (1, 2, 5)]
+    rungs = [rung for rung in rungs if low * (1 - 1e-9) <= rung <= high * (1 + 1e-9)]
+    if last <= first or (last - first < 3 and len(rungs) <= most):
+        return [(value, number(value)) for value in rungs[:: math.ceil(len(rungs) / (most + 1))]]
     stride = math.ceil((last - first) / most)
     plain = first >= -3 and last <= 4
     exponents = [exponent for exponent in range(first, last + 1) if exponent % stride == 0]

@@ -1,15 +1,17 @@
-"""A history of any length as a fixed number of buckets, kept up to date by reading only the new rows."""
+"""Any stretch of a history as a bounded number of buckets. Whatever its length, few rows are read."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from evocore.model.frame import Frame
-from evogui.plots.data import Array
+from evogui.plots.data import Array, Span
 
 MAX_BUCKETS = 200
-_ROWS_AT_ONCE = 65_536
+_BLOCK = 128
+"""Buckets at least this wide are merged from blocks of so many rows, which are summarised once."""
+_MERGES = (np.fmin, np.fmax, np.add)
 _SAMPLES = 16
 
 
@@ -17,57 +19,71 @@ _SAMPLES = 16
 class Buckets:
     """The tables have a row for each bucket of `width` steps, and a column for each statistic."""
 
-    length: int
     width: int
+    steps: Array
+    """The middle of each bucket."""
     lows: Array
     highs: Array
-    sums: Array
+    means: Array
 
-    @cached_property
-    def _counts(self) -> Array:
-        counts: Array = np.diff(self.width * np.arange(len(self.sums)), append=self.length)
-        return counts
 
-    @cached_property
-    def steps(self) -> Array:
-        """The middle of each bucket."""
-        middles: Array = self.width * np.arange(len(self.sums)) + (self._counts - 1) / 2
-        return middles
+class _Known:
+    """What has been worked out for one lineage. Each field is replaced whole, so threads may share it."""
 
-    @cached_property
-    def means(self) -> Array:
-        means: Array = self.sums / self._counts[:, None]
-        return means
+    blocks: tuple[Array, ...] = ()
+    """The lows, highs and sums of the whole blocks."""
+    latest: tuple[tuple[int, int, int], Buckets] | None = None
 
-    def extended(self, rows: Array) -> "Buckets":
-        length = self.length + len(rows)
-        width = 1 << ((length - 1) // MAX_BUCKETS).bit_length()
-        # Unless the buckets widen, only the last one can change.
-        kept = max(len(self.sums) - 1, 0) if width == self.width else 0
-        places = np.concatenate([self.width * np.arange(kept, len(self.sums)), np.arange(self.length, length)]) // width
-        starts = np.flatnonzero(np.diff(places, prepend=-1))
+
+@lru_cache(maxsize=48)
+def _known(lineage: int) -> _Known:
+    return _Known()
+
+
+def buckets_of(frame: Frame, span: Span) -> Buckets:
+    """The steps of `span` that the history has, and a bucket more at each end. Any thread may call this.
+
+    Buckets begin at multiples of their width, so a curve keeps its shape while it is panned.
+    """
+    width = 1 << ((span[1] - span[0]) // MAX_BUCKETS).bit_length()
+    start, stop = max(span[0] // width - 1, 0) * width, min((span[1] // width + 2) * width, len(frame.history))
+    known = _known(frame.lineage)
+    latest = known.latest
+    if latest is None or latest[0] != (start, stop, width):
+        latest = known.latest = (start, stop, width), _summary(frame.history, known, start, max(start, stop), width)
+    return latest[1]
+
+
+def _summary(history: Array, known: _Known, start: int, stop: int, width: int) -> Buckets:
+    if width < _BLOCK or start == stop:
+        lows, highs, sums = (_merged(merge, history[start:stop], width) for merge in _MERGES)
+    else:
+        whole = stop // _BLOCK
+        rest = history[whole * _BLOCK : stop]
         lows, highs, sums = (
-            np.concatenate([table[:kept], merge.reduceat(np.concatenate([table[kept:], rows]), starts)])
-            for merge, table in ((np.minimum, self.lows), (np.maximum, self.highs), (np.add, self.sums))
+            _merged(
+                merge, np.concatenate([table[start // _BLOCK : whole], _merged(merge, rest, _BLOCK)]), width // _BLOCK
+            )
+            for merge, table in zip(_MERGES, _blocks(history, known, whole), strict=True)
         )
-        return Buckets(length, width, lows, highs, sums)
+    firsts = np.arange(start, stop, width)
+    counts = np.minimum(stop - firsts, width)
+    return Buckets(width, firsts + (counts - 1) / 2, lows, highs, sums / counts[:, None])
 
 
-@lru_cache(maxsize=32)
-def _latest(lineage: int) -> dict[str, Buckets]:
-    return {}
+def _blocks(history: Array, known: _Known, count: int) -> tuple[Array, ...]:
+    blocks = known.blocks or (np.empty((0, history.shape[1])),) * len(_MERGES)
+    if len(blocks[0]) < count:
+        rows = history[len(blocks[0]) * _BLOCK : count * _BLOCK]
+        blocks = known.blocks = tuple(
+            np.concatenate([table, _merged(merge, rows, _BLOCK)]) for merge, table in zip(_MERGES, blocks, strict=True)
+        )
+    return blocks
 
 
-def buckets_of(frame: Frame) -> Buckets:
-    """The frame's whole history, with any kept future. Any thread may call this."""
-    latest, history = _latest(frame.lineage), frame.history
-    buckets = latest.get("buckets")
-    if buckets is None or buckets.length > len(history):
-        buckets = Buckets(0, 1, history[:0], history[:0], history[:0])
-    while buckets.length < len(history):
-        buckets = buckets.extended(history[buckets.length : buckets.length + _ROWS_AT_ONCE])
-    latest["buckets"] = buckets
-    return buckets
+def _merged(merge: np.ufunc, rows: Array, size: int) -> Array:
+    merged: Array = merge.reduceat(rows, np.arange(0, len(rows), size))
+    return merged
 
 
 def recent_high(frame: Frame, column: str) -> float:
@@ -75,5 +91,5 @@ def recent_high(frame: Frame, column: str) -> float:
     stretch = 1 << max(frame.step.bit_length() - 3, 0)
     start = max(frame.step // stretch - 2, 0) * stretch
     values = frame.column(column)
-    sampled = values[start : frame.step + 1 : max(stretch // _SAMPLES, 1)].max()
-    return float(max(sampled, 0.75 * values[frame.step]))
+    sampled = values[start : frame.step + 1 : max(stretch // _SAMPLES, 1)]
+    return float(np.fmax.reduce([*sampled, 0.75 * values[frame.step], 0]))

@@ -1,9 +1,9 @@
 """How each installed experiment is shown, as far as that needs no window."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from evocore.base import plugins
 from evocore.base.errors import unknown_name
@@ -29,6 +29,13 @@ class ReportPart:
     """By file name."""
 
 
+class Statistic(NamedTuple):
+    name: str
+    """In words, as in the middle of a sentence."""
+    quantity: str
+    """What its axis is called. Statistics of one quantity share a chart."""
+
+
 @dataclass(frozen=True)
 class Presentation(Generic[DrawnT]):
     """The part of an `AppDescriptor` that export and reports use too."""
@@ -39,11 +46,18 @@ class Presentation(Generic[DrawnT]):
     logarithmic: Collection[str] = ()
     """The statistics that may span many orders of magnitude."""
     report: ReportPart | None = None
+    statistics: Mapping[str, Statistic] = field(default_factory=dict)
 
 
 def presentation_of(experiment: Experiment[Any]) -> Presentation:
     """An experiment that brings none, or a broken one, gets a plot of its headline statistic."""
     return _presentation(experiment.name)
+
+
+def statistic_of(experiment: Experiment[Any], column: str) -> Statistic:
+    """One that its experiment does not describe goes by its column's name."""
+    words = column.replace("_", " ")
+    return presentation_of(experiment).statistics.get(column) or Statistic(words, words)
 
 
 @cache

@@ -1,10 +1,10 @@
 """What a view is, and all that it may look at."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from typing_extensions import TypeVar
@@ -13,7 +13,7 @@ from evocore.base.errors import InputError
 from evocore.base.limits import MAX_COMPARED
 from evocore.model.frame import Frame, ShownT
 from evocore.model.settings import Settings
-from evogui.plots.data import Array, Chart, Plot, Pointer
+from evogui.plots.data import Array, Chart, Plot, Pointer, Span
 from evogui.theme import Theme
 
 DrawnT = TypeVar("DrawnT", bound=Settings, default=Any)
@@ -27,6 +27,28 @@ UNIT = "unit"
 
 
 @dataclass(frozen=True)
+class Choices:
+    """What the user has asked of one view's time charts."""
+
+    hidden: frozenset[str] = frozenset()
+    """The names of curves."""
+    added: tuple[str, ...] = ()
+    """Statistics."""
+    log: Mapping[str, bool] = field(default_factory=dict)
+    """By statistic: whether its axis is logarithmic, where the view is overruled."""
+
+
+class Added(NamedTuple):
+    """A statistic that the user has added, ready to draw."""
+
+    column: str
+    label: str
+    colour: str
+    kin: frozenset[str]
+    """The statistics whose axis it can share."""
+
+
+@dataclass(frozen=True)
 class Scene(Generic[ShownT]):
     frames: Sequence[Frame[ShownT]]
     """One run, or those that are compared."""
@@ -36,11 +58,18 @@ class Scene(Generic[ShownT]):
     hovered: Pointer | None = None
     room: tuple[float, float] = (48.0, 28.0)
     """The plot's width and height in ems."""
+    span: Span | None = None
+    """The steps that time charts show. None is all of them."""
+    other_seeds: Sequence[Frame[ShownT]] = ()
+    """The first run's settings on other seeds, each as far as it has come. Time charts show their range."""
+    choices: Choices = Choices()
+    added: Sequence[Added] = ()
+    """`plot_of` fills this in from `choices`."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.frames) <= MAX_COMPARED:
             raise InputError(f"From 1 to {MAX_COMPARED} runs can be shown together, not {len(self.frames)}.")
-        if len({frame.experiment.name for frame in self.frames}) > 1:
+        if len({frame.experiment.name for frame in (*self.frames, *self.other_seeds)}) > 1:
             raise InputError("Runs of different experiments cannot be compared.")
 
     @property

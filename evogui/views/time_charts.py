@@ -1,9 +1,9 @@
 """Charts over the steps of a run: the past, the present, any kept future, the logged changes and the paper's values."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -12,16 +12,19 @@ import numpy as np
 from evocore.model.frame import Change, Frame
 from evocore.model.paper import Paper
 from evocore.model.settings import Settings
-from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks, Rule, Shape, Targets
-from evogui.plots.scales import decades, round_up
-from evogui.views.buckets import buckets_of
+from evogui.plots.data import Array, Axis, Band, Chart, Curve, Key, Layer, Line, Marks, Rule, Shape, Span, Targets
+from evogui.plots.scales import decades, number, round_up
+from evogui.plots.zooming import fitted, values_in
+from evogui.views.buckets import Buckets, buckets_of
 from evogui.views.captions import value_text
-from evogui.views.scene import LETTERS, Scene
+from evogui.views.scene import LETTERS, Added, Scene
 
 _MOST_MARKS = 24
 """Changes that are closer than this share of the axis get one mark."""
 _SETTLING = 16
 """The first steps, one in so many of the axis, may leave the chart."""
+_DOTTED = 40
+"""Each step has a dot in a chart that is zoomed in to so few."""
 
 
 class Series(NamedTuple):
@@ -33,6 +36,21 @@ class Series(NamedTuple):
     shape: Shape = "circle"
     derive: Callable[[Frame, Array], Array] | None = None
     """Computes the values from rows of statistics, instead of reading `column`."""
+
+    @property
+    def name(self) -> str:
+        return self.label if self.derive else self.column
+
+    def values(self, frame: Frame, rows: Array) -> Array:
+        return self.derive(frame, rows) if self.derive else rows[:, frame.experiment.columns.index(self.column)]
+
+    def at(self, frame: Frame, step: int) -> float:
+        """NaN beyond the history."""
+        return float(self.values(frame, frame.history[step : step + 1])[0]) if 0 <= step <= frame.last_step else np.nan
+
+
+def added_series(added: Added) -> Series:
+    return Series(added.column, added.label, added.colour)
 
 
 def series_keys(series: Sequence[Series]) -> list[Key]:
@@ -50,66 +68,78 @@ def _marks_for(paper: Paper[Any], settings: Settings) -> Mapping[str, float]:
     return paper.marks(settings)
 
 
+def whole_span(scene: Scene) -> Span:
+    """What time charts show unless they are zoomed. It grows in a few large steps."""
+    return 0, round(round_up(max(_last_step(scene), 10), (1, 1.5, 2, 3, 5, 7.5, 10)))
+
+
 def time_axis(scene: Scene) -> Axis:
-    """It grows in a few large steps."""
-    last = max(frame.last_step for frame in scene.frames)
     name = " or ".join(dict.fromkeys(frame.step_name for frame in scene.frames))
-    return Axis(name, 0, round_up(max(last, 10), (1, 1.5, 2, 3, 5, 7.5, 10)), whole=True)
+    return Axis(name, *(scene.span or whole_span(scene)), whole=True, time=True)
 
 
 def linear_axis(scene: Scene, label: str, columns: Sequence[str], least: float = 1.0, headroom: float = 1.05) -> Axis:
     """From 0, and high enough for all but the very first steps."""
-    start, highest = time_axis(scene).high / _SETTLING, least
-    for frame in scene.frames:
-        buckets, indices = buckets_of(frame), [frame.experiment.columns.index(column) for column in columns]
-        first = min(int(start), frame.last_step) // buckets.width
-        highest = max(highest, buckets.highs[first:, indices].max())
-    return Axis(label, 0, round_up(headroom * highest))
+    highs = [least]
+    for frame in (*scene.frames, *scene.other_seeds):
+        buckets, indices = _buckets(scene, frame), [frame.experiment.columns.index(column) for column in columns]
+        first = 0 if scene.span else min(_settled(scene), frame.last_step) // buckets.width
+        highs.append(np.fmax.reduce(buckets.highs[first:, indices], axis=None, initial=least))
+    return Axis(label, 0, round_up(headroom * max(highs)))
 
 
 def log_axis(scene: Scene, label: str, columns: Sequence[str]) -> Axis:
     """Whole decades that hold every positive value."""
-    ends = [1.0]
-    for frame in scene.frames:
-        buckets, indices = buckets_of(frame), [frame.experiment.columns.index(column) for column in columns]
-        ends += [*buckets.lows[:, indices].min(axis=0), buckets.highs[:, indices].max()]
-    positive = [min(max(end, 1e-30), 1e30) for end in ends if end > 0]
-    return Axis(label, *decades(min(positive), max(positive)), log=True)
+    ends = [np.ones(1)]
+    for frame in (*scene.frames, *scene.other_seeds):
+        buckets, indices = _buckets(scene, frame), [frame.experiment.columns.index(column) for column in columns]
+        ends += [table[:, indices].ravel() for table in (buckets.lows, buckets.highs)]
+    values = np.concatenate(ends)
+    positive = values[values > 0].clip(1e-30, 1e30)
+    return Axis(label, *decades(positive.min(), positive.max()), log=True)
 
 
 def time_chart(
-    scene: Scene, series: Sequence[Series], y: Axis, paper: Mapping[str, float] | None = None, labelled: bool = True
+    scene: Scene,
+    series: Sequence[Series],
+    y: Axis,
+    paper: Mapping[str, float] | None = None,
+    labelled: bool = True,
+    fit: bool = False,
 ) -> Chart:
-    """`paper` holds published values by column. Changes are always marked, and `labelled` in one chart of a plot."""
-    theme, x = scene.theme, time_axis(scene)
-    under: list[Layer] = []
-    curves: list[Layer] = []
-    dots: list[Layer] = []
-    targets = []
-    for run, frame in enumerate(scene.frames):
-        ink = theme.runs[run] if scene.comparing else theme.muted
-        if marks := change_marks(frame, x.high):
-            steps = [step for step, _ in marks]
-            under += [Rule(step, ink, label * labelled) for step, label in marks]
-            flags = Marks(steps, y.high, ink, "pointer", 0.6)
-            dots.append(flags)
-            tips = [f"{label}, from {frame.step_name} {step:,}" for step, label in marks]
-            targets.append(Targets("change", flags, steps, tips.__getitem__))
-        if frame.step < frame.last_step:
-            colour, label = (ink, "") if scene.comparing else (theme.text, "now" * labelled)
-            under.append(Rule(frame.step, colour, label, dashed=False))
-        for each in series:
-            band, lines, dot = _curve(scene, run, each)
-            under += band
-            curves += lines
-            dots.append(dot)
+    """`paper` holds published values by column. Changes are always marked, and `labelled` in one chart of a plot.
+
+    `y` gives way to an axis that fits the curves with `fit`, and once the user has zoomed or chosen other curves.
+    """
+    theme, x, choices = scene.theme, time_axis(scene), scene.choices
+    joined = _joining(scene, series)
+    every = [*series, *joined]
+    shown = [each for each in every if each.name not in choices.hidden]
+    drawn = [_curve(scene, run, each) for run in range(len(scene.frames)) for each in shown]
+    bands = [*(band for each in shown for band in _seeds_band(scene, each)), *(b for band, _, _ in drawn for b in band)]
+    lines = [line for _, own, _ in drawn for line in own]
     published = tuple(
         (paper[each.column], theme.muted if scene.comparing else each.colour, each.shape)
-        for each in series
+        for each in shown
         if paper and each.column in paper
     )
-    still = _paper_layers(published, x.high, theme.surface)
-    return Chart(x, y, [*under, *curves, *dots], targets, still=still)
+    log = choices.log.get(every[0].column, y.log) if every else y.log
+    if fit or scene.span or log != y.log or shown != list(series):
+        span = scene.span or (0 if log else min(_settled(scene), _last_step(scene)), _last_step(scene))
+        values = values_in(span, [*bands, *lines])
+        marked = [] if scene.span else [value for value, _, _ in published]
+        y = replace(fitted(y.label, np.append(values, marked), log, from_zero=not scene.span), numbered=y.numbered)
+    rules, flags, targets = _events(scene, x, y, labelled)
+    keys = [Key(each.label, each.colour) for each in joined] + _band_keys(scene) * bool(bands)
+    return Chart(
+        x,
+        y,
+        [*rules, *bands, *lines, *flags, *(dot for _, _, dots in drawn for dot in dots)],
+        targets,
+        still=_paper_layers(published, x.high, theme.surface),
+        curves=[_readable(scene, run, each) for run in range(len(scene.frames)) for each in every],
+        keys=keys,
+    )
 
 
 def stacked(charts: Sequence[Chart]) -> list[Chart]:
@@ -122,11 +152,14 @@ def time_rows(charts: Sequence[Chart], columns: int) -> list[Sequence[Chart]]:
     return list(zip(*(stacked(charts[column::columns]) for column in range(columns)), strict=True))
 
 
-def change_marks(frame: Frame, span: float) -> list[tuple[int, str]]:
+def change_marks(frame: Frame, x: Axis) -> list[tuple[int, str]]:
     """The step and text of each mark. A dragged slider logs many changes, of which the last is shown."""
-    described, marks, end = frame.settings.describe() if frame.changes else {}, [], len(frame.changes)
-    while end:
-        start = bisect_left(frame.changes, frame.changes[end - 1].step - span / _MOST_MARKS, key=attrgetter("step"))
+    described, marks, step = frame.settings.describe() if frame.changes else {}, [], attrgetter("step")
+    first, end = bisect_left(frame.changes, x.low, key=step), bisect_right(frame.changes, x.high, key=step)
+    while end > first:
+        start = bisect_left(
+            frame.changes, frame.changes[end - 1].step - (x.high - x.low) / _MOST_MARKS, first, key=step
+        )
         last: dict[str, Change] = {change.name: change for change in frame.changes[max(start, end - 64) : end]}
         marks += [(each.step, f"{described[each.name].label} → {value_text(each.value)}") for each in last.values()]
         end = start
@@ -140,21 +173,96 @@ def _paper_layers(values: tuple[tuple[float, str, Shape], ...], end: float, surf
     return [*rules, *(Marks(end, value, surface, shape, 0.62, outline=colour) for value, colour, shape in values)]
 
 
-def _curve(scene: Scene, run: int, series: Series) -> tuple[list[Layer], list[Layer], Marks]:
+def _last_step(scene: Scene) -> int:
+    return max(frame.last_step for frame in scene.frames)
+
+
+def _settled(scene: Scene) -> int:
+    return whole_span(scene)[1] // _SETTLING
+
+
+def _buckets(scene: Scene, frame: Frame) -> Buckets:
+    """All of a scene's histories get the same ones, as far as they reach."""
+    return buckets_of(frame, scene.span or (0, _last_step(scene)))
+
+
+def _joining(scene: Scene, series: Sequence[Series]) -> list[Series]:
+    """The added statistics that belong on the axis of these. Compared runs have taken the colours, so then none."""
+    own = {each.name for each in series}
+    fitting = [each for each in scene.added if each.column not in own and (not series or series[0].column in each.kin)]
+    return [] if scene.comparing else [added_series(each) for each in fitting]
+
+
+def _events(scene: Scene, x: Axis, y: Axis, labelled: bool) -> tuple[list[Layer], list[Layer], list[Targets]]:
+    """Rules at the changes and at the present, and a flag on each change."""
+    rules: list[Layer] = []
+    flags: list[Layer] = []
+    targets = []
+    for run, frame in enumerate(scene.frames):
+        ink = scene.theme.runs[run] if scene.comparing else scene.theme.muted
+        if marks := change_marks(frame, x):
+            steps = [step for step, _ in marks]
+            rules += [Rule(step, ink, label * labelled) for step, label in marks]
+            flags.append(own := Marks(steps, y.high, ink, "pointer", 0.6))
+            tips = [f"{label}, from {frame.step_name} {step:,}" for step, label in marks]
+            targets.append(Targets("change", own, steps, tips.__getitem__))
+        if frame.step < frame.last_step:
+            colour, label = (ink, "") if scene.comparing else (scene.theme.text, "now" * labelled)
+            rules.append(Rule(frame.step, colour, label, dashed=False))
+    return rules, flags, targets
+
+
+def _colour(scene: Scene, run: int, series: Series) -> str:
+    return scene.theme.runs[run] if scene.comparing else series.colour
+
+
+def _curve(scene: Scene, run: int, series: Series) -> tuple[list[Layer], list[Layer], list[Layer]]:
     """Each bucket's range, the line of its means, and the present value."""
-    frame, theme = scene.frames[run], scene.theme
-    colour = theme.runs[run] if scene.comparing else series.colour
-    buckets, index = buckets_of(frame), frame.experiment.columns.index(series.column)
-    steps, present = buckets.steps, frame.history[frame.step : frame.step + 1]
-    means, now = (series.derive(frame, rows) if series.derive else rows[:, index] for rows in (buckets.means, present))
+    frame, theme, colour = scene.frames[run], scene.theme, _colour(scene, run, series)
+    buckets = _buckets(scene, frame)
+    steps, means, now = buckets.steps, series.values(frame, buckets.means), series.at(frame, frame.step)
     band: list[Layer] = []
-    if buckets.width > 1 and not series.derive:
-        band.append(Band(steps, buckets.lows[:, index], buckets.highs[:, index], colour, 0.2))
+    # Shading means one thing at a time.
+    if buckets.width > 1 and not series.derive and not scene.other_seeds:
+        band.append(Band(steps, series.values(frame, buckets.lows), series.values(frame, buckets.highs), colour, 0.2))
     past = int(np.searchsorted(steps, frame.step, "right"))
     lines: list[Layer] = [Line(steps[:past], means[:past], colour)]
     if past < len(steps):
         ahead = slice(max(past - 1, 0), None)
         lines.insert(0, Line(steps[ahead], means[ahead], theme.faded(colour, 0.4), 1.5))
+    dots: list[Layer] = []
+    if scene.span and scene.span[1] - scene.span[0] <= _DOTTED:
+        dots.append(Marks(steps, means, colour, size=0.42))
     if scene.comparing:
-        return band, lines, Marks(frame.step, now, colour, size=1.15, letter=LETTERS[run])
-    return band, lines, Marks(frame.step, now, colour, series.shape, 0.8, outline=theme.surface)
+        return band, lines, [*dots, Marks(frame.step, now, colour, size=1.15, letter=LETTERS[run])]
+    return band, lines, [*dots, Marks(frame.step, now, colour, series.shape, 0.8, outline=theme.surface)]
+
+
+def _seeds_band(scene: Scene, series: Series) -> list[Layer]:
+    """From the lowest to the highest of the other seeds' curves, as far as all of them have come."""
+    if not scene.other_seeds:
+        return []
+    summaries = [_buckets(scene, frame) for frame in scene.other_seeds]
+    steps = min((each.steps for each in summaries), key=len)
+    curves = [
+        series.values(frame, each.means[: len(steps)]) for frame, each in zip(scene.other_seeds, summaries, strict=True)
+    ]
+    return [Band(steps, np.fmin.reduce(curves), np.fmax.reduce(curves), _colour(scene, 0, series), 0.22)]
+
+
+def _band_keys(scene: Scene) -> list[Key]:
+    if count := len(scene.other_seeds):
+        label = f"range of {count} other seed{'s' * (count > 1)}"
+    else:
+        label = f"range in {_buckets(scene, scene.frame).width:,} {scene.frame.step_name}s"
+    return [Key(label, scene.theme.faded(scene.theme.muted, 0.3), "bar")]
+
+
+def _readable(scene: Scene, run: int, series: Series) -> Curve:
+    def others(step: int) -> str:
+        values = [series.at(frame, step) for frame in scene.other_seeds if not run]
+        return f"others {number(min(values))} to {number(max(values))}" if values and np.isfinite(values).all() else ""
+
+    at, colour = partial(series.at, scene.frames[run]), _colour(scene, run, series)
+    hidden = series.name in scene.choices.hidden
+    return Curve(series.name, series.column, series.label, colour, at, others, LETTERS[run] * scene.comparing, hidden)

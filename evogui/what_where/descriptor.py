@@ -8,6 +8,7 @@ from evogui.views.presentation import ReportPart
 from evogui.what_where.kinds import statistic_colours
 from evogui.what_where.report_figures import figures
 from evogui.what_where.report_tables import paragraphs
+from evogui.what_where.statistic_names import STATISTICS
 from evogui.what_where.views import VIEWS
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ _RACE = Demo(BENCH, lambda page: page.race(), lambda page: page.busy)
 
 DESCRIPTOR = AppDescriptor(
     views=VIEWS,
+    statistics=STATISTICS,
     colours=statistic_colours,
     logarithmic=("learning_rate", "initial_range", "beta", "tau"),
     report=ReportPart(paragraphs, figures),

@@ -1,5 +1,6 @@
 """The first paper's two explanations of why evolving everything fails, as they happen."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -56,7 +57,8 @@ def rewiring_view(scene: Scene) -> Plot:
     shown = _offspring(frame, with_diverged=True)
     # Each keeps a place of its own across its group, so that equal errors do not hide each other.
     x = rewired[shown] + 0.7 * (shown * 0.618034 % 1 - 0.5)
-    layers, targets = _dots(scene, 0, shown, x, np.minimum(totals[shown], y.high))
+    y = history.y
+    layers, targets = _dots(scene, 0, shown, x, totals[shown].clip(y.low, y.high))
     now = Chart(
         Axis("offspring now", -0.5, 1.5, ticks=[(0, "same"), (1, "mutated")]),
         replace(y, label="", numbered=False),
@@ -123,9 +125,7 @@ def _linkage(scene: Scene, run: int, reach: float) -> Chart:
         (high, low, "only Where better", worse[0] & better[1]),
     )
     for x, y, label, members in corners if len(shown) else ():
-        text = f"{label} " * (scene.room[0] > 34 * len(scene.frames)) + f"{members.mean():.0%}"
-        shift = (0.5 if x == low else -0.5, 0.9 if y == low else -0.9)
-        layers.append(Text(x, y, text, theme.text, "left" if x == low else "right", shift=shift))
+        layers += _corner(scene, x == low, y == low, x, y, f"{label} {members.mean():.0%}")
     if not frame.step:
         layers.append(Text(reach / 2, reach / 2, "no parents yet", theme.muted))
     ticks = [(value, number(value)) for value in (low, low / 5, 0, high / 25, high / 2.5, high)]
@@ -133,6 +133,18 @@ def _linkage(scene: Scene, run: int, reach: float) -> Chart:
         Axis(label, low, high, ticks=ticks, root=True) for label in ("change in What error (√ scale)", "")
     )
     return Chart(x_axis, y_axis, layers, targets, title=LETTERS[run] * scene.comparing, name="linkage")
+
+
+def _corner(scene: Scene, left: bool, bottom: bool, x: float, y: float, text: str) -> list[Layer]:
+    """A quadrant's name and share, on as many lines as its width needs."""
+    ems = (scene.room[0] - 3) / scene.tiled(len(scene.frames), 1.3)[0] - 4
+    size = 0.92 if ems > 18 else 0.76
+    lines = textwrap.wrap(text, max(int((0.46 * ems - 0.5) / (0.56 * size)), 6))
+    across, first = 0.4 if left else -0.4, 0.8 + 1.15 * size * (len(lines) - 1) if bottom else -0.8
+    return [
+        Text(x, y, line, scene.theme.text, "left" if left else "right", size, shift=(across, first - 1.15 * size * row))
+        for row, line in enumerate(lines)
+    ]
 
 
 def _dots(scene: Scene, run: int, shown: Array, x: Array, y: Array) -> tuple[list[Layer], list[Targets]]:

@@ -7,7 +7,7 @@ from evocore.what_where.inspection import Network
 from evocore.what_where.published import PAPER
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.task import HIDDEN, WHAT, WHERE
-from evogui.plots.data import Axis, Chart, Key, Plot, Text
+from evogui.plots.data import Axis, Key, Plot, Text
 from evogui.plots.scales import number
 from evogui.views.histogram import Histogram, count_label, diverged_note, histogram_chart
 from evogui.views.s_curves import s_chart, s_legend, s_note
@@ -89,18 +89,14 @@ def history_view(scene: Scene) -> Plot:
     errors[2] = Series("error_total", "total", theme.muted, "triangle")
     paper_key = [Key("paper", theme.muted, "dashed")] if paper else []
     units_axis = Axis("units", 0, HIDDEN, ticks=[(count, str(count)) for count in range(0, HIDDEN + 1, 6)])
-    charts: list[Chart] = []
     if scene.comparing:
-        for group, suffix in ((errors[:2], "error"), (units[:2], "units")):
+        charts = []
+        for group, suffix in ((errors, "error"), (units, "units")):
             for each in group:
-                y = (
-                    linear_axis(scene, "", [each.column], paper.get(each.column, 1))
-                    if suffix == "error"
-                    else units_axis
-                )
-                chart = time_chart(scene, [each], replace(y, label=""), paper, labelled=each is units[1])
-                charts.append(replace(chart, title=f"{each.label} {suffix}"))
-        return Plot("Evolution", time_rows(charts, 2), paper_key, "population means")
+                y = linear_axis(scene, "", [each.column], paper.get(each.column, 1)) if group is errors else units_axis
+                chart = time_chart(scene, [each], replace(y, label=""), paper, labelled=each is errors[2])
+                charts.append(replace(chart, title=f"{each.label[0].upper()}{each.label[1:]} {suffix}"))
+        return Plot("Evolution", time_rows(charts, 3), paper_key, "population means")
     error_axis = linear_axis(scene, "error", ["error_total"], paper.get("error_total", 1))
     charts = [time_chart(scene, errors, error_axis, paper), time_chart(scene, units, units_axis, paper, labelled=False)]
     legend = [*series_keys([*units, errors[2]]), *paper_key]

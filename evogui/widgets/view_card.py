@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from evogui.plots.data import Plot
+from evogui.views.plotting import plot_of
 from evogui.views.scene import Scene, View
 from evogui.widgets.plot import PlotWidget, fitting_type
 
@@ -95,7 +96,7 @@ class ViewCard(PlotWidget):
         room = self.width() / em, self.height() / em
         if self._scene is not None and (self._scene is not self._drawn or room != self._room):
             self._drawn, self._room = self._scene, room
-            self.plot = self.view.draw(replace(self._scene, room=room))
+            self.plot = plot_of(self.view, replace(self._scene, room=room))
             self.setAccessibleDescription(self.plot.note)
             self._place_buttons(em)
         return self.plot

@@ -42,6 +42,7 @@ class ViewGrid(QWidget):
         self.enlarged: str | None = None
         self.cards: dict[str, ViewCard] = {}
         self.legend = LegendWidget(self)
+        self.other_seeds: Sequence[Frame] = ()
         self._theme = theme(dark=False)
         self._scene: Scene | None = None
         self._labels: Sequence[str] | None = None
@@ -80,11 +81,18 @@ class ViewGrid(QWidget):
 
     def show_comparison(self, frames: Sequence[Frame], labels: Sequence[str] | None = None) -> None:
         """Up to four runs of one experiment. Raises `InputError`."""
-        before, scene = self._scene, Scene(tuple(frames), self._theme)
+        self.other_seeds = [each for each in self.other_seeds if each.experiment.name == frames[0].experiment.name]
+        before, scene = self._scene, Scene(tuple(frames), self._theme, other_seeds=self.other_seeds)
         if before and _identity(before.frame) == _identity(scene.frame):
             scene = replace(scene, chosen=before.chosen, hovered=before.hovered)
         self._show_legend(scene, labels)
         self._show(scene)
+
+    def show_other_seeds(self, frames: Sequence[Frame]) -> None:
+        """Their range becomes a band behind the run in every time plot, until this is called with none."""
+        self.other_seeds = tuple(frames)
+        if self._scene:
+            self.show_comparison(self._scene.frames, self._labels)
 
     def set_theme(self, new: Theme) -> None:
         self._theme = new

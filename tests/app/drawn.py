@@ -8,13 +8,14 @@ from PySide6.QtGui import QImage
 from evogui.plots.canvas import Box
 from evogui.plots.drawing import draw_plot
 from evogui.theme import LIGHT
+from evogui.views import plotting
 from evogui.views.presentation import available_views, view_named
 from evogui.views.scene import Scene
 
 
 def plot_of(key, *frames, **details):
     scene = Scene(frames, LIGHT, **details)
-    return view_named(key, available_views(scene)).draw(scene)
+    return plotting.plot_of(view_named(key, available_views(scene)), scene)
 
 
 def layers_of(chart, kind, **wanted):

@@ -27,6 +27,7 @@ def _file() -> Path:
 class Preferences(BaseModel):
     colours: Colours = "system"
     recent: list[Path] = []
+    told_why_slow: bool = False
 
 
 def read_preferences() -> Preferences:

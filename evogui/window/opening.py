@@ -17,13 +17,19 @@ from PySide6.QtWidgets import QApplication
 from evocore.base.files import AnyPath, atomic_write
 from evocore.kernels.compile_watch import stop_compiling
 from evocore.kernels.crew import Crew
+from evocore.kernels.processor import lacks_fma
 from evocore.runs.run import Run
+from evogui.services.preferences import read_preferences, remember
 from evogui.widgets.pictures import png
 from evogui.window.main_window import USUAL_SIZE, MainWindow
 
 SWITCH_SECONDS = 0.00003
 """How long the worker waits for the GIL between two kernels. Python's usual 5 ms would often leave it idle."""
 FIRST_PAINT_MS = 100
+WHY_SLOW = (
+    "Evolution is over ten times slower on this computer, because its processor has no fused multiply-add (FMA) "
+    "instruction. The results are exactly the same. A smaller population runs faster."
+)
 
 
 @dataclass(frozen=True)
@@ -96,6 +102,9 @@ def show_window(opening: Opening) -> int:
 
     if opening.screenshot is None:
         window.autosave.offer_leftovers()
+        if lacks_fma() and not read_preferences().told_why_slow:
+            window.notices.offer(WHY_SLOW, {})
+            remember(told_why_slow=True)
     else:
         window.session.failed.connect(report)
     window.closing.connect(stop_compiling)

@@ -17,10 +17,10 @@ import llvmlite
 import numba
 import numpy as np
 
-from evocore.kernels import lanes, numba_internals
+from evocore.kernels import fused, lanes, numba_internals
 from evocore.kernels.processor import PROCESSOR
 
-_EXTENSIONS: tuple[Any, ...] = (lanes, numba_internals)
+_EXTENSIONS: tuple[Any, ...] = (fused, lanes, numba_internals)
 """These teach numba things that no kernel names, such as `+` for vectors, so they count whole."""
 _LIBRARIES = (llvmlite, numba, np)
 _KNOWN_BY_VERSION = {*sys.stdlib_module_names, *(library.__name__ for library in _LIBRARIES)}

@@ -14,6 +14,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from evocore.kernels import fused
 from evocore.kernels.numba_internals import MEMORY_OWNER, allocate, element_address
 from evocore.kernels.processor import PROCESSOR
 
@@ -134,16 +135,33 @@ def reinterpret(_: Any, vector: Any) -> Any:
     return other(vector), lambda context, builder, _, values: builder.bitcast(values[0], context.get_value_type(other))
 
 
+def _multiply_add(without_fma: Callable[..., Any], *operands: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vectors = _broadcast_all(context, builder, values, signature.args)
+        if not PROCESSOR.has_fma:
+            return without_fma(builder, *vectors)
+        shape = ir.FunctionType(_LLVM_FLOATS, [_LLVM_FLOATS] * 3)
+        return builder.call(builder.module.declare_intrinsic(f"llvm.fma.v{LANES}f32", fnty=shape), vectors)
+
+    return _FLOATS(*operands), emit
+
+
 @_operation
 def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c, rounded once."""
+    return _multiply_add(fused.once_rounded, a, b, c)
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        shape = ir.FunctionType(_LLVM_FLOATS, [_LLVM_FLOATS] * 3)
-        function = builder.module.declare_intrinsic(f"llvm.fma.v{LANES}f32", fnty=shape)
-        return builder.call(function, _broadcast_all(context, builder, values, signature.args))
 
-    return _FLOATS(a, b, c), emit
+@_operation
+def fma_exact(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """`fma` where a * b needs no rounding, as with a power of two. It is far quicker on a CPU without FMA."""
+    return _multiply_add(lambda builder, a, b, c: builder.fadd(builder.fmul(a, b), c), a, b, c)
+
+
+@_operation
+def fma_tried(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """`fma` where a test has tried every input that can occur: a CPU without FMA is spared its check."""
+    return _multiply_add(fused.twice_rounded, a, b, c)
 
 
 @_operation

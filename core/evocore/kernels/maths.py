@@ -3,7 +3,7 @@
 import math
 
 from evocore.kernels.compiling import helper, inlined
-from evocore.kernels.lanes import Lanes, fma, reinterpret, where
+from evocore.kernels.lanes import Lanes, fma_exact, fma_tried, reinterpret, where
 
 SIGMOID_SCALE = -1.4426950408889634
 """-log2(e)."""
@@ -19,9 +19,9 @@ def scaled_sigmoid(t: Lanes) -> Lanes:
     t = where(-40.0 < t, t, -40.0)  # noqa: SIM300
     rounded = t + _ROUNDER
     r = t - (rounded - _ROUNDER)
-    even = fma(r, r, _B)
-    below = fma(r, -_A, even)
-    return below / fma(reinterpret(reinterpret(rounded) << 23), fma(r, _A, even), below)
+    even = fma_tried(r, r, _B)
+    below = fma_tried(r, -_A, even)
+    return below / fma_exact(reinterpret(reinterpret(rounded) << 23), fma_tried(r, _A, even), below)
 
 
 @helper

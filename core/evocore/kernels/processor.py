@@ -29,3 +29,8 @@ def examine(triple: str, name: str, features: str) -> Processor:
 
 
 PROCESSOR = examine(*target())
+
+
+def lacks_fma() -> bool:
+    """Whether kernels must compute each fused multiply-add the long way, which gives the same bits but is slow."""
+    return not PROCESSOR.has_fma

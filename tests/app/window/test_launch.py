@@ -37,6 +37,20 @@ def test_the_window_opens_in_turkish_where_the_capital_of_i_is_another(tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
 
 
+_PRINT_NOTICES = """
+from evogui.cli import main
+from evogui.window import opening
+opening.lacks_fma = lambda: {}
+opening._begin = lambda window, _: (print([n.label.text() for n in window.notices.showing()]), window.close())
+main([])
+"""
+
+
+def test_the_window_says_once_why_it_is_slow_without_fma():
+    commands = [[sys.executable, "-c", _PRINT_NOTICES.format(lacking)] for lacking in (False, True, True)]
+    assert [b"(FMA)" in subprocess.check_output(command) for command in commands] == [False, True, False]
+
+
 def test_an_unusable_platform_ends_in_one_message():
     result = evogui(QT_QPA_PLATFORM="nonesuch")
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)

@@ -17,7 +17,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from evocore import Crew, Run
 from evocore.examples import examples
-from evocore.kernels.crew import usable_cores
+from evocore.kernels.cores import usable_cores
 from evogui.cli.output import print_table
 from evogui.widgets.plot import PlotWidget
 from evogui.window.main_window import MainWindow

@@ -16,7 +16,8 @@ from threading import Event
 
 from evocore.base.errors import Cancelled, InputError
 from evocore.base.limits import whole_number
-from evocore.kernels.crew import MAX_THREADS, usable_cores
+from evocore.kernels.cores import usable_cores
+from evocore.kernels.crew import MAX_THREADS
 from evocore.studies.batch_folder import BatchFolder, Result
 from evocore.studies.batch_workers import BatchJob, JobContext, cluster_workers, local_workers
 

@@ -1,15 +1,18 @@
 """Sharing a kernel's work between threads, and cancelling it."""
 
 import threading
+import time
+import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
+from evocore import Run
 from evocore.base.errors import Cancelled, InputError
-from evocore.kernels.board import INTERVAL, NOTHING, claim, claim_in_rounds, release
+from evocore.kernels.board import CANCELLED, INTERVAL, NOTHING, claim, claim_in_rounds, release
 from evocore.kernels.compiling import kernel
-from evocore.kernels.crew import MAX_TASKS, Crew
-from evocore.kernels.lanes import LANES
+from evocore.kernels.crew import Crew
 from evocore.model.catalogue import preset
 from evocore.model.settings import MAX_POPULATION
 
@@ -29,7 +32,9 @@ def note_legs(board, legs, notes):
         release(board, task, leg)
 
 
-@pytest.mark.parametrize(("threads", "tasks", "legs"), [(1, 3, 4), (2, 7, 100), (8, 3, 300), (8, MAX_TASKS, 2)])
+@pytest.mark.parametrize(
+    ("threads", "tasks", "legs"), [(1, 3, 4), (2, 7, 100), (8, 3, 300), (8, MAX_POPULATION // 4, 2)]
+)
 def test_every_leg_is_done_once_and_in_order(threads, tasks, legs):
     with Crew(threads) as crew:
         for _ in range(3):
@@ -59,7 +64,13 @@ def note_rounds(board, legs, dawdling, done, seen):
 
 @pytest.mark.parametrize(
     ("threads", "tasks", "legs", "rounds", "dawdling"),
-    [(1, 3, 2, 5, 0), (2, 7, 1, 3000, 50), (8, 13, 2, 300, 500), (3, 4, 1, 8, 500_000), (4, MAX_TASKS, 1, 3, 0)],
+    [
+        (1, 3, 2, 5, 0),
+        (2, 7, 1, 3000, 50),
+        (8, 13, 2, 300, 500),
+        (3, 4, 1, 8, 500_000),
+        (4, MAX_POPULATION // 4, 1, 3, 0),
+    ],
 )
 def test_rounds_and_intervals_take_turns_even_when_threads_tire_of_waiting(threads, tasks, legs, rounds, dawdling):
     done, seen = np.zeros((tasks + 1, 2), np.int64), np.zeros((rounds + 1, tasks, 2), np.int64)
@@ -93,10 +104,78 @@ def test_sparing_a_core_lasts_only_for_a_while(cores, threads, left, monkeypatch
     assert crew.threads == threads
 
 
-def test_a_board_holds_the_largest_population_and_refuses_more():
-    assert MAX_TASKS * LANES >= MAX_POPULATION
-    with pytest.raises(ValueError, match="tasks"):
-        Crew(1).share(MAX_TASKS + 1, print)
+def test_sparing_leaves_other_threads_jobs_alone(monkeypatch):
+    monkeypatch.setattr("evocore.kernels.crew.usable_cores", lambda: 4)
+    crew = Crew(4)
+    with crew.sparing(3), ThreadPoolExecutor(1) as other:
+        assert (crew.threads, other.submit(lambda: crew.threads).result()) == (1, 4)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_runs_that_share_a_crew_give_what_each_gives_alone(threads):
+    cases = [("what-where-weights", {}, 30), ("plasticity-ss", {}, 1), ("what-where-learning", {"epochs": 1}, 1)]
+
+    def outcome(case, crew):
+        name, changes, steps = case
+        run = Run.start(name, 1, {"population": 37} | changes, crew)
+        for _ in range(15):
+            run.advance(steps)
+        return run.digest, run.frame().history.tobytes()
+
+    alone = [outcome(case, Crew(1)) for case in cases]
+    with Crew(threads) as crew, ThreadPoolExecutor(6) as owners:
+        assert list(owners.map(outcome, cases * 2, [crew] * 6)) == alone * 2
+
+
+def until_cancelled(board, meeting):
+    meeting.wait()
+    while not board[CANCELLED]:
+        time.sleep(0.001)
+
+
+def test_cancelling_stops_every_job_in_hand_however_soon_the_crew_is_resumed():
+    meeting = threading.Barrier(3, timeout=60)
+    with Crew(1) as crew, ThreadPoolExecutor(2) as owners:
+        jobs = [owners.submit(crew.share, 1, until_cancelled, meeting) for _ in range(2)]
+        meeting.wait()
+        crew.cancel()
+        crew.resume()
+        assert [type(job.exception()) for job in jobs] == [Cancelled] * 2
+
+
+def test_an_interrupt_stops_its_own_job_and_its_helpers_but_no_other():
+    caller, meeting, over, ended = threading.current_thread(), threading.Barrier(3, timeout=60), threading.Event(), []
+
+    def interrupted(board):
+        if threading.current_thread() is caller:
+            meeting.wait()
+            raise KeyboardInterrupt
+        until_cancelled(board, meeting)
+        ended.append("helper")
+
+    with Crew(2) as crew, ThreadPoolExecutor(1) as owner:
+        other = owner.submit(crew.share, 1, lambda _: (meeting.wait(), over.wait(60)))
+        with pytest.raises(KeyboardInterrupt):
+            crew.share(2, interrupted)
+        assert ended == ["helper"]
+        over.set()
+        other.result()
+        crew.check()
+
+
+def test_a_job_neither_waits_for_helpers_that_another_holds_nor_leaves_its_arrays_with_them():
+    meeting, notes = threading.Barrier(3, timeout=60), np.zeros((2, 4), np.int64)
+    note_legs(np.zeros(9, np.int64), 1, notes.copy())  # Compiling may keep hold of the arguments.
+    with Crew(2) as crew, ThreadPoolExecutor(1) as owner:
+        owner.submit(crew.share, 2, until_cancelled, meeting)
+        meeting.wait()
+        crew.share(2, note_legs, 1, notes)
+        done, kept = notes[:, 0].all(), weakref.ref(notes)
+        del notes
+        freed = kept() is None
+        crew.cancel()
+    assert done
+    assert freed
 
 
 def test_all_threads_work_at_once_and_end_with_the_crew():

@@ -5,7 +5,6 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from time import perf_counter
 from typing import TYPE_CHECKING
 
 from evocore.base.errors import Cancelled, InputError
@@ -81,18 +80,16 @@ def _steps_left(run: "Run") -> int:
 
 def _advance(run: "Run", steps: int) -> float:
     """Returns the seconds that stepping took, less any spent compiling or loading kernels."""
-    from numba.core.event import install_timer
+    from evocore.kernels.compile_watch import Stopwatch
 
     if not steps:
         return 0.0
-    compiling: list[float] = []
     with progress_bar(run.preset, f"{run.frame().step_name}s") as show:
         run.check_steps(steps)
         show(0, steps)
-        with install_timer("numba:compiler_lock", compiling.append), suppress(Cancelled):
-            started = perf_counter()
+        with Stopwatch() as stopwatch, suppress(Cancelled):
             run.advance(steps, show)
-        return perf_counter() - started - sum(compiling)
+        return stopwatch.seconds
 
 
 def _report(run: "Run", seconds: float, as_json: bool) -> None:

@@ -1,7 +1,7 @@
 """Watches numba compile, so that the window can say what it waits for, and need not wait on closing."""
 
-from collections.abc import Callable
 from time import perf_counter
+from typing import Self
 
 from evocore.base.errors import Cancelled
 from evocore.kernels.numba_internals import listen_to_compiler, timing_compiler
@@ -34,11 +34,15 @@ def stop_compiling(stop: bool = True) -> None:
     _WATCHER.stopping = stop
 
 
-def seconds_without_compiling(work: Callable[[], object]) -> float:
-    """Do the work, and time it, less any time spent compiling or loading kernels."""
-    spent: list[float] = []
-    with timing_compiler(spent.append):
-        started = perf_counter()
-        work()
-        seconds = perf_counter() - started
-    return seconds - sum(spent)
+class Stopwatch:
+    """Times a `with` block, less any time spent compiling or loading kernels."""
+
+    def __enter__(self) -> Self:
+        self._compiling: list[float] = []
+        self._timer, self._started = timing_compiler(self._compiling.append), perf_counter()
+        self._timer.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._timer.__exit__(None, None, None)
+        self.seconds = perf_counter() - self._started - sum(self._compiling)

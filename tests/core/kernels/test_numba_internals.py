@@ -8,14 +8,15 @@ from pathlib import Path
 import pytest
 
 import evocore
+import evogui
 from evocore.kernels import numba_internals
-from evocore.kernels.compile_watch import compiling, seconds_without_compiling
+from evocore.kernels.compile_watch import Stopwatch, compiling
 from evocore.kernels.compiling import helper, kernel
 
 
 def test_no_other_module_imports_them():
     inner = re.compile(r"^\s*(from|import) (numba\.(?!extending\b)|llvmlite(\.| import (?!ir$)))", re.MULTILINE)
-    files = [file for package in (evocore,) for file in Path(package.__file__).parent.rglob("*.py")]
+    files = [file for package in (evocore, evogui) for file in Path(package.__file__).parent.rglob("*.py")]
     assert [file.name for file in files if inner.search(file.read_text("utf-8"))] == ["numba_internals.py"]
 
 
@@ -42,12 +43,11 @@ def test_compiling_is_seen_and_left_out_of_timings(tmp_path, monkeypatch):
         clock[0] += 100
         return real(*arguments)
 
-    def work():
-        clock[0] += 3
-        kernel(lambda: one())()
-
     one = helper(lambda: 1)
     monkeypatch.setattr(numba_internals, "compile_extra", slowly)
     monkeypatch.setattr("evocore.kernels.compile_watch.perf_counter", lambda: clock[0])
     monkeypatch.setattr("numba.core.event.timer", lambda: clock[0])
-    assert (seconds_without_compiling(work), seen, compiling()) == (3, [True], False)
+    with Stopwatch() as stopwatch:
+        clock[0] += 3
+        kernel(lambda: one())()
+    assert (stopwatch.seconds, seen, compiling()) == (3, [True], False)

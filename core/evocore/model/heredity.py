@@ -11,7 +11,7 @@ from evocore.model.experiment import Array, Rows, SettingsT, State
 from evocore.model.selection import Selection
 
 ONE_PARENT, SURVIVOR = -1, -2
-"""In place of a second parent. A survivor's first parent is itself, at the step before."""
+"""In place of a second parent. A survivor keeps its place, which is also that of its first parent."""
 
 
 class Kind(NamedTuple):
@@ -85,6 +85,9 @@ class Heredity(Generic[SettingsT]):
     def without_mutation(self, settings: SettingsT) -> SettingsT:
         return settings.changed({name: 0 for name in self.mutation_settings if name not in settings.unavailable()})
 
+    def without_selection(self, settings: SettingsT) -> SettingsT:
+        return settings.changed({"selection": "none"})
+
     def genes(self, settings: SettingsT) -> Sequence[Genes]:
         """All that is inherited, the most telling first. Live settings do not affect it."""
         raise NotImplementedError
@@ -101,7 +104,7 @@ class Heredity(Generic[SettingsT]):
         raise NotImplementedError
 
     def ages(self, state: State, settings: SettingsT) -> Array | None:
-        """Each individual's age in steps, where a life lasts longer than one."""
+        """Each individual's age in steps, from 1, where a life lasts longer than one."""
         return None
 
     def advance_with_diary(

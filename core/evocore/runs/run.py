@@ -20,13 +20,15 @@ from evocore.base.limits import (
 )
 from evocore.kernels.crew import Crew
 from evocore.model import catalogue
-from evocore.model.experiment import Experiment, Progress, State, digest
+from evocore.model.experiment import Array, Experiment, Progress, State, digest
 from evocore.model.frame import Frame
 from evocore.model.presets import Preset
 from evocore.model.settings import Settings
 from evocore.runs.branch import Branch, branch_name, frozen
 from evocore.runs.change_log import ChangeLog, live_differences
 from evocore.runs.checkpoints import MEMORY_BUDGET, capacity, thin
+from evocore.runs.heredity.descent import ancestry
+from evocore.runs.heredity.replay import Replay
 from evocore.runs.history import History
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import read_snapshot
@@ -211,6 +213,13 @@ class Run:
         step = whole_number("step", step, 0, self.last_step)
         while self.step != step:
             self._move(self._current, step)
+
+    def ancestry(self, individual: int, progress: Progress | None = None) -> Array:
+        """The places in the population of an individual's ancestors: one for each step from 0, ending in its own.
+
+        The line follows first parents. It is found by replay, and the run stays as it is.
+        """
+        return ancestry(Replay(self.snapshot()), individual, self.crew, progress)
 
     @property
     def branch(self) -> str:

@@ -1,7 +1,9 @@
 """An immutable picture of a run at one step: all that a view or an export may see."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Generic, cast
 
 import numpy as np
@@ -65,6 +67,11 @@ class Frame(Generic[ShownT]):
     def diverged(self) -> Array:
         """Whose weights overflowed."""
         return self.state["cost"] >= DIVERGED_COST
+
+    def settings_behind(self, step: int | None = None) -> ShownT:
+        """Those under which the population of `step`, by default this one, was made and scored."""
+        made = bisect_left(self.changes, self.step if step is None else step, key=attrgetter("step"))
+        return self.first_settings.model_copy(update={change.name: change.value for change in self.changes[:made]})
 
     def narrowed(self, kind: type[SettingsT]) -> "Frame[SettingsT]":
         """This frame, for code that knows its experiment."""

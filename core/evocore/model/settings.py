@@ -78,6 +78,10 @@ class Settings(BaseModel):
         """Settings that make no sense beside the others, each with the reason. They have no effect on a run."""
         return {}
 
+    def implied(self, changes: Mapping[str, object]) -> Mapping[str, Value]:
+        """What other settings become with these changes, unless they are given too. The changes are yet unchecked."""
+        return {}
+
     def changed(self, changes: Mapping[str, object], folder: Path = Path()) -> Self:
         """A validated copy. Values may be text as a user typed it; paths start in `folder`. Raises `InputError`."""
         declared = _declared(type(self))
@@ -86,7 +90,7 @@ class Settings(BaseModel):
                 raise unknown_name("setting", name, declared)
         values = {name: _read(name, value, declared[name], folder) for name, value in changes.items()}
         try:
-            result = self.model_validate(self.model_dump() | values)
+            result = self.model_validate({**self.model_dump(), **self.implied(values), **values})
         except ValidationError as error:
             problem = error.errors()[0]
             if not problem["loc"]:
@@ -94,7 +98,10 @@ class Settings(BaseModel):
             name = str(problem["loc"][0])
             raise InputError(f"{name} must be {allowed(declared[name])}, not {_short(changes[name])}.") from None
         for name, reason in result.unavailable().items():
-            if getattr(result, name) not in (getattr(self, name), type(self).model_fields[name].default):
+            if name in values and getattr(result, name) not in (
+                getattr(self, name),
+                type(self).model_fields[name].default,
+            ):
                 raise InputError(f"{name} cannot be set here: {reason}")
         return result
 
@@ -104,9 +111,11 @@ class Settings(BaseModel):
         return {name: value for name, value in self.model_dump().items() if theirs.get(name) != value}
 
     def effective_differences(self, other: "Settings") -> dict[str, Value]:
-        """`differences`, without the settings that have no effect here."""
+        """What `other.changed` needs to give a run like this: nothing that has no effect here, or is implied."""
         idle = self.unavailable()
-        return {name: value for name, value in self.differences(other).items() if name not in idle}
+        implied = other.implied({name: value for name, value in self.differences(other).items() if name not in idle})
+        differences = self.differences(other.model_copy(update=implied))
+        return {name: value for name, value in differences.items() if name not in idle}
 
 
 def allowed(info: SettingInfo) -> str:

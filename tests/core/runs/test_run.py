@@ -231,3 +231,14 @@ def test_any_sequence_of_actions_equals_a_replay_of_its_log(run, seed, tmp_path)
         assert outcome(reopened) == outcome(run)
         reopened.seek(chooser.randint(0, run.last_step))
         assert reopened.digest == replayed(reopened.frame()).digest
+
+
+def test_a_frame_knows_the_settings_that_its_population_was_made_under():
+    run = Run.start("what-where-weights", 1, {"population": 2})
+    for rate in (0.2, 0.3):
+        run.change(weight_mutation_rate=rate)
+        run.advance(2)
+    run.seek(2)
+    frame = run.frame()
+    assert (frame.settings.weight_mutation_rate, frame.settings_behind().weight_mutation_rate) == (0.3, 0.2)
+    assert [frame.settings_behind(step).weight_mutation_rate for step in range(5)] == [0.1, 0.2, 0.2, 0.3, 0.3]

@@ -1,16 +1,16 @@
 """The run on show and those compared with it. Only the worker's thread touches them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import count
 
 from evocore.base.errors import InputError
-from evocore.base.limits import MAX_COMPARED, MAX_STEPS
+from evocore.base.limits import MAX_COMPARED, MAX_NAME, MAX_STEPS
 from evocore.model.frame import Frame
 from evocore.runs.heredity.parents import next_parents, offered
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
+from evocore.runs.threshold import Threshold
 
 _serials = count(1)
 
@@ -36,15 +36,23 @@ class Status:
 class OpenRuns:
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.together = True
-        """Whether stepping and rewinding move all that is compared, or the present branch alone."""
         self.serial = next(_serials)
-        self._chosen: list[str] = []
-        self._guests: dict[str, Run] = {}
+        self._guests = {label: self._guest(snapshot) for label, snapshot in run.comparison.guests}
         if offered(run.experiment):
             next_parents(run.frame())  # Views ask this, and the GUI thread must not be the one to compile it.
 
+    @property
+    def together(self) -> bool:
+        """Whether stepping and rewinding move all that is compared, or the present branch alone."""
+        return self.run.comparison.together
+
+    @together.setter
+    def together(self, together: bool) -> None:
+        self.run.comparison = replace(self.run.comparison, together=together)
+
     def status(self) -> Status:
+        if self._guests:
+            self._seat(self._guests)  # They may have moved.
         members = self._members()
         members = members if len(members) > 1 else []
         own = len(members) - len(self._guests)
@@ -55,24 +63,30 @@ class OpenRuns:
             snapshot=self.run.snapshot(),
             compared=tuple(run.frame(branch) for run, branch in members),
             labels=(*(branch for _, branch in members[:own]), *self._guests),
-            guests={label: guest.snapshot() for label, guest in self._guests.items()},
+            guests=dict(self.run.comparison.guests),
             together=self.together,
         )
 
     @property
     def step(self) -> int:
         """Where the hindmost of those that move stands."""
-        return min(run.frame(branch).step for run, branch in self._moving())
+        return min(run.snapshot().named(branch).step for run, branch in self._moving())
 
-    def advance(self, steps: int) -> None:
-        """Whoever is ahead waits until the others have caught up."""
+    def advance(self, steps: int, until: Threshold | None = None) -> bool:
+        """Whoever is ahead waits until the others have caught up.
+
+        Returns whether the present branch has met `until`, and the others have come as far.
+        """
         target = self.step + max(1, min(steps, MAX_STEPS - self.step))
+        self.run.advance(max(0, target - self.run.step), until=until)
+        met = until is not None and self.run.meets(until)
         for run, branch in self._moving():
-            if (behind := target - run.frame(branch).step) > 0:
+            if (behind := min(target, self.run.step) - run.snapshot().named(branch).step) > 0:
                 if branch == run.branch:
                     run.advance(behind)
                 else:
                     run.advance_together([branch], behind)
+        return met and self.step >= self.run.step
 
     def seek(self, step: int, exact: bool = True) -> None:
         """Take those that move as near to `step` as they have been. Unless `exact`, only to a checkpoint."""
@@ -81,42 +95,48 @@ class OpenRuns:
 
     def compare(self, branches: Iterable[str]) -> None:
         """Compare these branches with the present one, and bring them to its step."""
-        chosen = list(dict.fromkeys(self.run.frame(name).branch for name in (*branches, self.run.branch)))
+        chosen = tuple(dict.fromkeys(self.run.snapshot().named(name).name for name in (*branches, self.run.branch)))
         _check_room(len(chosen) + len(self._guests))
-        self._chosen = chosen if len(chosen) > 1 else []
+        self.run.comparison = replace(self.run.comparison, branches=chosen if len(chosen) > 1 else ())
         for name in chosen:
             _seek(self.run, name, self.run.step, exact=True)
 
     def invite(self, snapshot: Snapshot, label: str) -> None:
-        """Compare a snapshot too, at the step where it was saved."""
-        if snapshot.experiment.name != self.run.experiment.name:
-            raise InputError(
-                f"{label} is a run of “{snapshot.experiment.title}”, so it cannot be compared with a run of "
-                f"“{self.run.experiment.title}”."
-            )
+        """Compare a snapshot's present branch too, at the step where it was saved."""
         _check_room(len(self._members()) + 1)
-        guest = Run(snapshot, self.run.crew)
-        guest.memory_budget //= MAX_COMPARED
+        label = label.encode(errors="replace").decode()[: MAX_NAME - 10]  # It may be any file's name.
         names = (label if number == 1 else f"{label} ({number})" for number in count(1))
-        self._guests[next(name for name in names if name not in (*self._guests, *self.run.branches))] = guest
+        free = next(name for name in names if name not in (*self._guests, *self.run.branches))
+        self._seat(self._guests | {free: self._guest(snapshot)})
 
     def dismiss(self, label: str) -> None:
-        self._guests.pop(label, None)
+        self._seat({other: guest for other, guest in self._guests.items() if other != label})
 
     def stop_comparing(self) -> None:
-        self._chosen, self._guests = [], {}
+        self.run.comparison = replace(self.run.comparison, branches=())
+        self._seat({})
 
     def rename(self, old: str, new: str) -> None:
         self.run.rename(old, new)
-        self._chosen = [new.strip() if name == old else name for name in self._chosen]
 
     def delete(self, name: str) -> None:
         self.run.delete(name)
-        self._chosen = [chosen for chosen in self._chosen if chosen != name]
+
+    def _guest(self, snapshot: Snapshot) -> Run:
+        guest = Run(snapshot.alone(), self.run.crew)
+        guest.memory_budget //= MAX_COMPARED
+        return guest
+
+    def _seat(self, guests: dict[str, Run]) -> None:
+        """The run holds its guests as they stand, so that they are saved with it."""
+        seated = tuple((label, guest.snapshot()) for label, guest in guests.items())
+        self.run.comparison = replace(self.run.comparison, guests=seated)
+        self._guests = guests
 
     def _members(self) -> list[tuple[Run, str]]:
         """The present branch is always one of them, and if need be takes the place of the last one chosen."""
-        others = [name for name in self._chosen if name != self.run.branch][: MAX_COMPARED - 1 - len(self._guests)]
+        chosen = self.run.comparison.branches
+        others = [name for name in chosen if name != self.run.branch][: MAX_COMPARED - 1 - len(self._guests)]
         own = [(self.run, name) for name in self.run.branches if name in (*others, self.run.branch)]
         return own + [(guest, guest.branch) for guest in self._guests.values()]
 
@@ -129,18 +149,7 @@ def _check_room(members: int) -> None:
         raise InputError(f"At most {MAX_COMPARED} runs can be compared at once. Take one out first.")
 
 
-def _seek(run: Run, branch: str, step: int, exact: bool) -> None:
-    with _switched(run, branch):
-        step = max(0, min(step, run.last_step))
-        replay_from = next(each.replay_from for each in run.snapshot().branches if each.name == branch)
-        run.seek(step if exact and step >= replay_from else run.nearest_checkpoint(step))
-
-
-@contextmanager
-def _switched(run: Run, branch: str) -> Iterator[None]:
-    present = run.branch
-    run.switch(branch)
-    try:
-        yield
-    finally:
-        run.switch(present)
+def _seek(run: Run, name: str, step: int, exact: bool) -> None:
+    branch = run.snapshot().named(name)
+    step = max(0, min(step, branch.last_step))
+    run.seek(step if exact and step >= branch.replay_from else branch.nearest_checkpoint(step), name)

@@ -11,6 +11,7 @@ from evocore.base.errors import Cancelled
 from evocore.base.limits import MAX_STEPS
 from evocore.kernels.crew import Crew
 from evocore.runs.run import Run
+from evocore.runs.threshold import Threshold
 from evogui.engine.open_runs import OpenRuns, Status
 
 FRAME_SECONDS = 0.03
@@ -38,6 +39,8 @@ class Motion:
     until: int | None = None
     flat_out: bool = False
     then: Callable[[], object] | None = None
+    threshold: Threshold | None = None
+    """It also ends at the first step of the present branch that meets this."""
     due: float = field(default_factory=monotonic)
     """When the next step may be taken."""
     rate: float = 0.0
@@ -163,11 +166,11 @@ class Worker:
             work.action()
             return True
         left = MAX_STEPS if work.until is None else work.until - self.runs.step
-        if left > 0:
-            self._play_batch(work, left)
-        return work.until is not None and self.runs.step >= work.until
+        met = left > 0 and self._play_batch(work, left)
+        return met or (work.until is not None and self.runs.step >= work.until)
 
-    def _play_batch(self, motion: Motion, most: int) -> None:
+    def _play_batch(self, motion: Motion, most: int) -> bool:
+        """Whether the motion's threshold has been met."""
         speed, began = None if motion.flat_out else self._speed, monotonic()
         shortest = FRAME_SECONDS / 2
         until_lull = shortest + (self._fetched - _LULL_SECONDS - began - shortest) % FRAME_SECONDS
@@ -175,8 +178,9 @@ class Worker:
         run = self.runs.run
         # Short steps fill every frame, and threads that must meet after each would only wait for the one displaced.
         with self.crew.sparing(1 if run.experiment.step_seconds(run.settings) < shortest else 0):
-            self.runs.advance(steps)
+            met = self.runs.advance(steps, motion.threshold)
         ended = monotonic()
         motion.rate = steps / max(ended - began, FRAME_SECONDS / 4)  # A short batch says little about a long one.
         # Counting from when the batch was due keeps the pace exact, but lost time is not made up for.
         motion.due = max(motion.due, began - FRAME_SECONDS) + steps / speed if speed else ended
+        return met

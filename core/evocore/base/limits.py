@@ -14,7 +14,13 @@ MAX_NAME = 200
 MAX_NOTES = 100_000
 MAX_SWEEP_RUNS = 10_000
 MAX_SETTINGS_BYTES = 10**6
-MAX_SNAPSHOT_BYTES = 2 * 10**9
+MAX_TEXT_BYTES = 32 * 10**6
+"""For all the different texts that the settings of a run have held."""
+MAX_HISTORY_BYTES = 2 * 10**9
+MAX_POPULATIONS_BYTES = 6 * 10**9
+"""For the present and the last of every branch."""
+MAX_SNAPSHOT_BYTES = 16 * 10**9
+"""Enough for a run at all the limits above, and those compared with it."""
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:

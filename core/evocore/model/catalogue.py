@@ -1,6 +1,6 @@
 """The experiments that are installed. Those of evogui itself are found like any other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Generic, Protocol
@@ -29,6 +29,8 @@ class CoreDescriptor(Generic[SettingsT]):
     """Precomputed runs beside one of each preset, by title."""
     heredity: Heredity[SettingsT] | None = None
     """Without it, its runs have no ancestry."""
+    implied_statistics: Mapping[str, Callable[[SettingsT], float]] = field(default_factory=dict)
+    """For a statistic that is newer than a file, the value that it had throughout, if the first settings tell."""
 
     def __post_init__(self) -> None:
         if {type(each.settings) for each in self.presets} != {self.experiment.settings_type}:

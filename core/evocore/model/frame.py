@@ -9,11 +9,17 @@ from typing import Any, Generic, cast
 import numpy as np
 from typing_extensions import TypeVar
 
+from evocore.base.errors import unknown_name
 from evocore.model.experiment import Array, Experiment, Rows, SettingsT, State
 from evocore.model.selection import DIVERGED_COST
 from evocore.model.settings import Settings, Value
 
 ShownT = TypeVar("ShownT", bound=Settings, covariant=True, default=Settings)
+
+
+def sealed(array: Array) -> Array:
+    """A read-only view that cannot be made writable again."""
+    return np.asarray(array.data.toreadonly())
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,10 @@ class Frame(Generic[ShownT]):
     """In force for the next step."""
     state: State
     history: Rows
-    """Row `i` describes step `i`. After a rewind it goes on past `step`, to the end of the branch."""
+    """Row `i` describes step `i`. After a rewind it goes on past `step`, to the end of the branch.
+
+    NaN stands for a statistic that did not exist yet when a file's steps were computed.
+    """
     changes: tuple[Change, ...]
     """The whole branch's, in order."""
     lineage: int
@@ -61,12 +70,12 @@ class Frame(Generic[ShownT]):
     @cached_property
     def ranking(self) -> Array:
         """The individuals' indices, fittest first."""
-        return np.argsort(self.state["cost"], kind="stable")
+        return sealed(np.argsort(self.state["cost"], kind="stable"))
 
     @cached_property
     def diverged(self) -> Array:
         """Whose weights overflowed."""
-        return self.state["cost"] >= DIVERGED_COST
+        return sealed(self.state["cost"] >= DIVERGED_COST)
 
     def settings_behind(self, step: int | None = None) -> ShownT:
         """Those under which the population of `step`, by default this one, was made and scored."""
@@ -81,4 +90,6 @@ class Frame(Generic[ShownT]):
 
     def column(self, name: str) -> Array:
         """One statistic over the whole branch."""
+        if name not in self.experiment.columns:
+            raise unknown_name("statistic", name, self.experiment.columns)
         return self.history[:, self.experiment.columns.index(name)]

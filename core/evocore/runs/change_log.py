@@ -4,12 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import attrgetter
+from weakref import WeakValueDictionary
 
 from evocore.base.errors import InputError
 from evocore.model.frame import Change
 from evocore.model.settings import Settings, Value
+from evocore.model.text import Text
 
 _STEP = attrgetter("step")
+_texts: WeakValueDictionary[tuple[type, int], Text] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,22 @@ class ChangeLog:
     def ending_with(self, step: int, settings: Settings) -> "ChangeLog":
         """The log with `settings` in force from `step` on. Only the net change at a step is kept."""
         log = self.before(step)
-        changes = [Change(step, name, value) for name, value in settings.differences(log.at(step)).items()]
+        settings, changes = following(log.at(step), step, settings.differences(log.at(step)))
         if not changes:
             return log
         return ChangeLog(self.first, (*log.steps, step), (*log.settings, settings), (*log.changes, *changes))
+
+
+def following(before: Settings, step: int, values: Mapping[str, Value]) -> tuple[Settings, list[Change]]:
+    """The next entry of a log, from checked values. However often a long text recurs, it is held once."""
+    held = {name: _held_once(value) if isinstance(value, Text) else value for name, value in values.items()}
+    after = before.model_copy(update=held)
+    return after, [Change(step, name, value) for name, value in held.items()]
+
+
+def _held_once(text: Text) -> Text:
+    earlier = _texts.setdefault((type(text), hash(text)), text)
+    return earlier if earlier == text else text
 
 
 def changed_live(settings: Settings, values: Mapping[str, object]) -> Settings:

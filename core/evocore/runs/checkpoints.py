@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -10,8 +11,12 @@ import numpy as np
 
 from evocore.model.experiment import Experiment, State
 from evocore.runs.branch import Branch
+from evocore.runs.frozen_state import FrozenState, state_bytes
 
 MEMORY_BUDGET = 128 * 10**6
+MAX_RUNGS = 6
+_NEVER_CROWDED_BYTES = 32 * 10**6
+"""Less than this is not worth a trip to the disk, whatever the budget."""
 _SMALLEST_CHARGE = 64_000
 """Tiny states count as this many bytes, which bounds the bookkeeping too."""
 _IRREPLACEABLE = 1e6
@@ -25,21 +30,55 @@ _Chain = list[tuple[int, float]]
 
 def capacity(state: State, budget: int) -> int:
     """How many states like this one fit into `budget` bytes."""
-    return budget // max(sum(array.nbytes for array in state.values()), _SMALLEST_CHARGE)
+    return budget // max(state_bytes(state), _SMALLEST_CHARGE)
 
 
-def thin(branches: Sequence[Branch], experiment: Experiment[Any], keep: int, harmless_gap: float = 0) -> int:
-    """Drop checkpoints until at most `keep` are left, and any more that leave under `harmless_gap` seconds of replay.
+def stored_states(branches: Iterable[Branch]) -> int:
+    return len({id(state) for branch in branches for state in branch.checkpoints.values()})
 
-    A state that branches share counts once. Each branch's first, present and last stay. Returns how many are left.
+
+def thinned(
+    branches: Sequence[Branch],
+    experiment: Experiment[Any],
+    keep: int,
+    harmless_gap: float = 0,
+    needed: Iterable[State] = (),
+) -> tuple[Branch, ...]:
+    """With at most `keep` checkpoints, and without any more that leave under `harmless_gap` seconds of replay.
+
+    A state that branches share counts once. Each branch's landmarks stay, and so does what is `needed`.
     """
     chains = [_chain(branch, experiment) for branch in branches]
-    pinned = {id(branch.checkpoints[step]) for branch in branches for step in (0, branch.step, branch.last_step)}
+    pinned = {*map(id, needed), *(id(state) for branch in branches for state in branch.landmarks)}
     narrowest = bisect_left(_GAPS, True, hi=len(_GAPS) - 1, key=lambda gap: len(_spaced(chains, pinned, gap)) <= keep)
     kept = _spaced(chains, pinned, max(_GAPS[narrowest], harmless_gap))
-    for branch in branches:
-        branch.checkpoints = {step: state for step, state in branch.checkpoints.items() if id(state) in kept}
-    return len(kept)
+    return tuple(
+        replace(branch, checkpoints={step: state for step, state in branch.checkpoints.items() if id(state) in kept})
+        for branch in branches
+    )
+
+
+def within_budget(
+    branches: Sequence[Branch],
+    experiment: Experiment[Any],
+    budget: int,
+    in_use: Iterable[State],
+    rungs: Iterable[FrozenState],
+) -> tuple[Branch, ...]:
+    """Thinned to fit, with some room to spare. Landmarks and `rungs` that crowd the memory go to disk."""
+    room, size = capacity(branches[0].state, budget), state_bytes(branches[0].state)
+    needed = {id(state): state for state in (*(state for branch in branches for state in branch.landmarks), *rungs)}
+    resident, busy = [state for state in needed.values() if state.in_memory], set(map(id, in_use))
+    if len(resident) * size > _NEVER_CROWDED_BYTES:
+        for state in [state for state in resident if id(state) not in busy][: max(0, len(resident) - room * 3 // 4)]:
+            state.set_aside()
+    on_disk = sum(not state.in_memory for state in needed.values())
+    return thinned(branches, experiment, room - room // 8 + on_disk, needed=needed.values())
+
+
+def ladder(start: int, target: int, nearest: int) -> list[int]:
+    """Where a replay leaves rungs, ever closer towards its target, so that going back a little more is quick."""
+    return [step for power in reversed(range(MAX_RUNGS)) if (step := target - nearest * 4**power) > start]
 
 
 def _spaced(chains: Sequence[_Chain], pinned: set[int], gap: float) -> set[int]:

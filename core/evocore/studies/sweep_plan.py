@@ -158,9 +158,9 @@ def kept_steps(first_step: int, steps: int) -> Array:
 
 def _present_of(snapshot: Snapshot) -> Snapshot:
     """Without other branches, the future, or checkpoints that would only weigh down each job."""
-    branch = next(each for each in snapshot.branches if each.name == snapshot.branch).offshoot(snapshot.branch)
-    branch.checkpoints = {step: branch.checkpoints[step] for step in (0, branch.step)}
-    return replace(snapshot, branches=(branch,))
+    branch = snapshot.present.offshoot(snapshot.branch)
+    ends = {step: branch.checkpoints[step] for step in (0, branch.step)}
+    return snapshot.alone().with_branch(replace(branch, checkpoints=ends))
 
 
 def start_run(origin: Snapshot | Preset, settings: Mapping[str, object], seed: int, crew: Crew | None) -> Run:

@@ -10,7 +10,7 @@ from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 from evogui.engine.open_runs import OpenRuns, Status
 from evogui.services.session import Session
-from evogui.tools.lessons.actions import Compare, Move, RunTo, Start, StartBranch, Switch
+from evogui.tools.lessons.actions import Move, RunTo, Start
 
 MAX_KEPT = 12
 KEPT_BYTES = 8 * 10**6
@@ -60,7 +60,7 @@ class LessonRun:
             then()
 
         self._session.replace(make, "Setting up the lesson…")
-        self._edit(_comparison_after(moves[:made]).apply, note)
+        self._edit(lambda _: None, note)
 
     def make(self, move: Move, flat_out: bool, then: Callable[[], object]) -> None:
         """`then` is not called if the move fails or is paused."""
@@ -92,8 +92,8 @@ class LessonRun:
         """Remember the run as it stands, so that coming back to it is instant."""
         if self.start and self._left and self.untouched:
             snapshot = self._left.snapshot
-            branches = tuple(branch.copy() for branch in snapshot.branches)
-            checkpoints.thin(branches, snapshot.experiment, checkpoints.capacity(branches[0].state, KEPT_BYTES))
+            keep = checkpoints.capacity(snapshot.present.state, KEPT_BYTES)
+            branches = checkpoints.thinned(snapshot.branches, snapshot.experiment, keep)
             self._kept[self.start, self.moves_made] = replace(snapshot, branches=branches)
             self._kept = dict(list(self._kept.items())[-MAX_KEPT:])
 
@@ -110,12 +110,6 @@ class LessonRun:
     def _claim(self) -> None:
         if self._session.unsaved and self.intact:
             self._session.mark_saved()
-
-
-def _comparison_after(moves: tuple[Move, ...]) -> Compare:
-    """A snapshot does not record what is being compared."""
-    last = next((move for move in reversed(moves) if isinstance(move, Compare | StartBranch | Switch)), None)
-    return last if isinstance(last, Compare) else Compare()
 
 
 def _work(status: Status) -> object:

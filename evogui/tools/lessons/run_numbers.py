@@ -9,12 +9,12 @@ BESIDE_THE_STATISTICS = ("step", "seed")
 
 def numbers_for(text: Prose, frame: Frame, snapshot: Snapshot) -> dict[RunNumber, str]:
     """Another branch is read at the present step, or at its last. One that the user has deleted is left out."""
-    histories = {branch.name: branch.history.rows for branch in snapshot.branches}
+    histories = {branch.name: branch.history for branch in snapshot.branches}
     written = {}
     for _, number in text.numbers():
-        if (rows := histories.get(number.branch or frame.branch)) is not None:
-            step = min(frame.step, len(rows) - 1)
-            numbers = dict(zip(frame.experiment.columns, map(_rounded, rows[step].tolist()), strict=True))
+        if (history := histories.get(number.branch or frame.branch)) is not None:
+            step = min(frame.step, len(history) - 1)
+            numbers = dict(zip(frame.experiment.columns, map(_rounded, history.row(step).tolist()), strict=True))
             written[number] = (numbers | {"step": f"{step:,}", "seed": str(frame.seed)})[number.statistic]
     return written
 

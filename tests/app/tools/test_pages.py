@@ -105,8 +105,8 @@ def test_a_hidden_page_ignores_another_experiment_and_returns_with_its_own(windo
 def open_altered(window, drive, preset, **arrays):
     snapshot = Run.start(preset, 1, {"population": 2}).snapshot()
     (branch,) = snapshot.branches
-    branch.checkpoints[0] = {**branch.state, **{name: alter(branch.state[name]) for name, alter in arrays.items()}}
-    window.session.open(replace(snapshot, branches=(branch,)))
+    state = {**branch.state, **{name: alter(branch.state[name]) for name, alter in arrays.items()}}
+    window.session.open(snapshot.with_branch(replace(branch, checkpoints={0: state})))
     drive.settle()
 
 

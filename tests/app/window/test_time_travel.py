@@ -1,5 +1,7 @@
 """The timeline, branches and comparisons."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 
@@ -154,8 +156,7 @@ def test_a_fifth_run_and_another_experiment_are_refused(window, drive):
 
 def test_history_from_other_arithmetic_offers_only_its_checkpoints(window, drive):
     snapshot = headless(50).snapshot()
-    snapshot.branches[0].replay_from = 50
-    window.session.open(snapshot)
+    window.session.open(snapshot.with_branch(replace(snapshot.present, replay_from=50)))
     drive.settle()
     window.timeline.track.setValue(10)
     assert drive.settle().step == window.timeline.track.value() == 0

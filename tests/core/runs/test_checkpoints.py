@@ -4,7 +4,7 @@ import numpy as np
 
 from contract.cases import small_run
 from evocore import Run, read_snapshot
-from evocore.runs.checkpoints import thin
+from evocore.runs.checkpoints import thinned
 
 
 def stored_bytes(run):
@@ -41,8 +41,8 @@ def test_dear_steps_get_more_checkpoints():
     for step in range(120):
         run.change(epochs=1 if step < 60 else 40)
         run.advance()
-    (branch,) = run.snapshot().branches
-    assert thin([branch], run.experiment, keep=14) == len(branch.checkpoints) <= 14
+    (branch,) = thinned(run.snapshot().branches, run.experiment, keep=14)
+    assert len(branch.checkpoints) <= 14
     cheap = sum(0 < step < 60 for step in branch.checkpoints)
     assert sum(step >= 60 for step in branch.checkpoints) > 4 * cheap
 

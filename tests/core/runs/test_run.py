@@ -194,7 +194,7 @@ def test_limits_are_refused_before_any_work(run, monkeypatch):
         run.fork()
     with pytest.raises(InputError, match="at most 100 branches"):
         run.fork()
-    monkeypatch.setattr("evocore.runs.run.MAX_CHANGES", 1)
+    monkeypatch.setattr("evocore.runs.room.MAX_CHANGES", 1)
     with pytest.raises(InputError, match="at most 1 changes"):
         run.change(selection="none", selected_fraction=0.5)
     assert run.step == 100

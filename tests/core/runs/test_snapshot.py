@@ -87,7 +87,7 @@ def test_a_file_from_other_arithmetic_opens_whole_and_continues_but_does_not_rep
 
 def test_a_replay_that_disagrees_with_the_history_is_never_shown(saved):
     parts = Parts(saved.read_bytes())
-    parts.members["history/1.npy"][1, 0] *= 1 + 1e-7
+    parts.members["history/0.npy"][1, 0] *= 1 + 1e-7
     run = Run(read_snapshot(parts.to_bytes()))
     with pytest.raises(InputError, match="cannot be replayed"):
         run.seek(2)
@@ -97,10 +97,10 @@ def test_a_replay_that_disagrees_with_the_history_is_never_shown(saved):
 def test_a_file_from_before_a_setting_or_statistic_existed_opens(saved):
     parts = Parts(saved.read_bytes())
     del parts.manifest["first_settings"]["connection_cost"], parts.manifest["stats"][parts.manifest["columns"].pop()]
-    for name in ("history/0.npy", "history/1.npy"):
+    for name in ("history/0.npy", "history/1-own.npy"):
         parts.members[name] = parts.members[name][:, :-1]
     run = Run(read_snapshot(parts.to_bytes()))
-    assert (run.digest, run.replayable) == (sample_run().digest, False)
+    assert (run.digest, run.replayable) == (sample_run().digest, True)
 
 
 @posix_only

@@ -84,7 +84,7 @@ def test_a_file_cut_short_anywhere():
         ("diverged.npy", lambda array: (array.view(np.uint8) + 2).view(bool), "out of range"),
         ("history/0.npy", lambda array: array[:-1], "history/0.npy must be"),
         ("history/0.npy", lambda array: array + np.inf, "NaN or infinity"),
-        ("history/1.npy", lambda array: array + 1, "history disagrees"),
+        ("history/1-own.npy", lambda array: array + 1, "history disagrees"),
     ],
 )
 def test_arrays_that_no_run_could_have_made(name, edit, cause):
@@ -115,7 +115,7 @@ def test_array_headers_are_not_believed(data, cause):
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (("format_version",), 2, "newer version of evogui"),
+        (("format_version",), 3, "newer version of evogui"),
         (("experiment",), "future", "needs the experiment 'future'"),
         (("experiment",), "plasticity", "unknown statistic"),
         (("seed",), -1, "seed is wrong"),
@@ -126,6 +126,11 @@ def test_array_headers_are_not_believed(data, cause):
         (("first_settings", "selected_fraction"), float("nan"), "is wrong"),
         (("first_settings", "future"), 1, "unknown setting"),
         (("branches", 1, "name"), "main", "names clash"),
+        (("branches", 1, "shares"), [1, 2], "past of branch"),
+        (("branches", 1, "shares"), [0, 7], "past of branch"),
+        (("comparison", "branches"), ["gone"], "comparison does not fit"),
+        (("comparison", "guests"), ["gone"], "not an evogui snapshot"),
+        (("first_settings", "selection"), {"sha256": "0" * 64}, "txt is missing"),
         (("branches", 0, "last_step"), 4_000_000, "do not fit together"),
         (("branches", 0, "checkpoints", 0), [0, 99], "do not fit the stored"),
         (("branches", 0, "changes", 0), [9, "selected_fraction", 0.5], "do not fit together"),

@@ -139,8 +139,7 @@ class Replay:
             raise _other_arithmetic(self.branch.replay_from)
 
     def _check_rows(self, start: int, rows: Rows) -> None:
-        recorded = self.branch.history.rows[start + 1 : start + 1 + len(rows)]
-        if not np.allclose(rows[: len(recorded)], recorded, rtol=1e-9, atol=1e-12):
+        if not self.branch.history.agrees(start + 1, rows[: max(0, self.branch.last_step - start)]):
             raise _other_arithmetic(start + len(rows))
 
     def _skip(self, state: State, start: int, end: int, crew: Crew, report: Callable[[int], None]) -> State:

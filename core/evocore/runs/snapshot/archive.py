@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import BinaryIO
 
 import numpy as np
@@ -42,6 +43,11 @@ def _reading(what: str) -> Iterator[None]:
         raise InputError(f"{what} is damaged or cut short.") from error
 
 
+def plausible(unpacked: int, packed: int) -> bool:
+    """Whether a zip of this size may unpack to so much. Adding a member that is not deflated keeps it so."""
+    return unpacked <= max(packed + _FREE_UNPACKED_BYTES, _MAX_EXPANSION * packed)
+
+
 class Archive:
     """Every method raises `InputError`, with a message that completes "Cannot open FILE: "."""
 
@@ -54,8 +60,14 @@ class Archive:
             self._zip = zipfile.ZipFile(file)
         self._members = {member.filename: member for member in self._zip.infolist()}
         unpacked = sum(member.file_size for member in self._members.values())
-        if unpacked > min(MAX_SNAPSHOT_BYTES, max(_FREE_UNPACKED_BYTES, _MAX_EXPANSION * size)):
+        if unpacked > MAX_SNAPSHOT_BYTES or not plausible(unpacked, size):
             raise InputError(f"it claims to unpack to {unpacked / 1e6:.0f} MB, far more than a snapshot of its size.")
+
+    def inside(self, folder: str) -> "Archive":
+        """The members of a folder, as if they were all."""
+        inner = copy(self)
+        inner._members = {name.removeprefix(folder): m for name, m in self._members.items() if name.startswith(folder)}
+        return inner
 
     def __contains__(self, name: str) -> bool:
         return name in self._members
@@ -65,7 +77,8 @@ class Archive:
         with _reading(name), self._zip.open(member) as file:
             return file.read(member.file_size)
 
-    def array(self, name: str, spec: ArraySpec) -> Array:
+    def array(self, name: str, spec: ArraySpec, gaps: Array | bool = False) -> Array:
+        """It may hold NaN only in the columns where `gaps` is true."""
         dtype = np.dtype(spec.dtype)
         size = math.prod(spec.shape) * dtype.itemsize
         member = self._member(name, MAX_SNAPSHOT_BYTES)
@@ -80,7 +93,7 @@ class Archive:
                 raise ValueError("the header and the data disagree")
         with _reading(name), self._zip.open(member) as file:  # Seeking back could switch off zipfile's checksum.
             array = np.asarray(np.lib.format.read_array(file, allow_pickle=False), order="C")
-        if not np.isfinite(array).all():
+        if not np.isfinite(array).all() and not (np.isfinite(array) | (np.isnan(array) & gaps)).all():
             raise InputError(f"{name} holds NaN or infinity.")
         stored, high = (array.view(np.uint8), 1) if spec.dtype is np.bool_ else (array, spec.high)
         if (stored < spec.low).any() or (stored > high).any():

@@ -6,6 +6,7 @@ They import numba and Qt only inside `execute`, so that help and refusals are in
 
 import errno
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -31,6 +32,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command line and return its exit status."""
+    os.environ.pop("MPLBACKEND", None)  # A notebook names one that matplotlib may refuse here. Figures need none.
     with logging_to_file(), terminal() as out:
         status = _explained(list(sys.argv[1:] if argv is None else argv))
         out.flush()

@@ -1,6 +1,9 @@
 """What commands print, and the files that they may write."""
 
 import json
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 
 from evocore.base.errors import InputError
@@ -42,3 +45,8 @@ def check_outputs(outputs: Mapping[str, str | None], source: str | None, snapsho
                     raise InputError(f"{option} and {other} are the same file, {path}.")
             check_output(path)
             taken[option] = path
+
+
+def command_line(words: Sequence[str]) -> str:
+    """As it must be typed here."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

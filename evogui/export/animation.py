@@ -1,6 +1,6 @@
 """The evolution so far, as a GIF."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,7 +38,8 @@ def save_animation(
         runs[0].crew.check()
         if progress:
             progress(done, len(steps))
-        frames = [_frame_near(run, end, step, gap // 3) for run, end in zip(runs, ends, strict=True)]
+        shown = _step_near(runs, ends, step, gap // 3)
+        frames = [_frame_at(run, end, shown) for run, end in zip(runs, ends, strict=True)]
         heading = f"{title or ends[0].experiment.title}, {position(max(frames, key=lambda frame: frame.step))}"
         sheet = sheet_of(Scene(frames, theme), views, labels, heading)
         picture = Image.fromarray(sheet_pixels(sheet, 72 * PIXELS_WIDE / sheet.size[0]))
@@ -58,10 +59,28 @@ def picture_steps(last: int) -> list[int]:
     return sorted({round(last * share**2) for share in np.linspace(0, 1, MOST_PICTURES).tolist()})
 
 
-def _frame_near(run: Run, end: Frame, step: int, slack: int) -> Frame:
-    """A stored population will do if it is within `slack` steps, since replaying may take long."""
-    step = min(step, end.step)
-    stored = min(run.nearest_checkpoint(step), end.step)
-    run.seek(stored if abs(stored - step) <= slack or not run.replayable else step)
+def _step_near(runs: Sequence[Run], ends: Sequence[Frame], step: int, slack: int) -> int:
+    """One step for all the runs. One that they all store will do within `slack`, since replaying may take long."""
+    stored = [
+        {each for each in run.checkpoints if each < end.step} | {end.step} for run, end in zip(runs, ends, strict=True)
+    ]
+
+    def nearest(among: Collection[int]) -> int:
+        shared = [
+            candidate
+            for candidate in set().union(*stored)
+            if all(candidate >= ends[place].step or candidate in stored[place] for place in among)
+        ]
+        return min(shared, key=lambda candidate: (abs(candidate - step), candidate))
+
+    if abs((quick := nearest(range(len(runs)))) - step) <= slack:
+        return quick
+    bound = [place for place, run in enumerate(runs) if not run.replayable]
+    return nearest(bound) if bound else step
+
+
+def _frame_at(run: Run, end: Frame, step: int) -> Frame:
+    """A run that ends sooner stays at its end, which its legend says."""
+    run.seek(min(step, end.step))
     changes = tuple(change for change in end.changes if change.step < end.step)
     return replace(run.frame(), history=end.history[: end.step + 1], changes=changes)

@@ -1,11 +1,15 @@
 """Writes plots to SVG, PDF and PNG with matplotlib. No Qt."""
 
 import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -21,6 +25,7 @@ from evocore.base.outputs import write_output
 from evogui.plots.canvas import Box, Font, printable, shortened
 from evogui.plots.data import Align, Array
 from evogui.plots.drawing import PADDING, draw_legend, draw_plot, split
+from evogui.plots.fonts import USUAL, fallbacks
 from evogui.plots.sheet import Sheet
 from evogui.plots.symbols import OUTLINES, Symbol
 
@@ -28,7 +33,12 @@ FORMATS = ("svg", "pdf", "png")
 _POINTS_PER_INCH = 72
 _HAIRLINE = 0.7
 _HALF_CAPITAL = 0.365
-_STYLE: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "evogui", "savefig.bbox": "standard"}
+_STYLE: Any = {
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "evogui",
+}
+_styling = Lock()
 
 
 def save_figure(sheet: Sheet, path: Path, description: str = "", dpi: float = 216) -> None:
@@ -40,15 +50,27 @@ def save_figure(sheet: Sheet, path: Path, description: str = "", dpi: float = 21
         "Title": printable(sheet.title or sheet.rows[0][0].title),
         "Subject" if ending == "pdf" else "Description": printable(description or sheet.caption),
     }
-    with matplotlib.rc_context(_STYLE), write_output(path) as file:
-        _figure(sheet, dpi).savefig(file, format=ending, dpi=dpi, metadata=metadata, facecolor=sheet.theme.surface)
+    with _own_style(), write_output(path) as file:
+        figure = _figure(sheet, dpi)
+        if any(len(text.get_fontfamily()) > 2 for text in figure.axes[0].texts):
+            matplotlib.rcParams["pdf.fonttype"] = 3  # A borrowed font may be no TrueType, which 42 must be.
+        figure.savefig(file, format=ending, dpi=dpi, metadata=metadata, facecolor=sheet.theme.surface)
 
 
 def sheet_pixels(sheet: Sheet, dpi: float) -> Array:
     """Rows of red, green and blue bytes."""
-    canvas: Any = FigureCanvasAgg(_figure(sheet, dpi))
-    canvas.draw()
+    with _own_style():
+        canvas: Any = FigureCanvasAgg(_figure(sheet, dpi))
+        canvas.draw()
     return np.asarray(canvas.buffer_rgba())[..., :3].copy()
+
+
+@contextmanager
+def _own_style() -> Iterator[None]:
+    """A figure is the same whatever a notebook or a matplotlibrc has set. All threads share these settings."""
+    with _styling, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")  # It is logged.
+        yield
 
 
 def _figure(sheet: Sheet, dpi: float) -> Figure:
@@ -80,15 +102,14 @@ def _figure(sheet: Sheet, dpi: float) -> Figure:
     return figure
 
 
-def _properties(font: Font) -> FontProperties:
-    return FontProperties(
-        family=["DejaVu Sans", "sans-serif"], weight="bold" if font.bold else "normal", size=font.size
-    )
+def _properties(text: str, font: Font) -> FontProperties:
+    families = [USUAL, *fallbacks(text, font.bold), "sans-serif"]
+    return FontProperties(family=families, weight="bold" if font.bold else "normal", size=font.size)
 
 
 @lru_cache(maxsize=4096)
 def _text_width(text: str, font: Font) -> float:
-    return float(text_to_path.get_text_width_height_descent(text, _properties(font), ismath=False)[0])
+    return float(text_to_path.get_text_width_height_descent(text, _properties(text, font), ismath=False)[0])
 
 
 class FigureCanvas:
@@ -146,7 +167,7 @@ class FigureCanvas:
             y + drop * (not upright),
             text,
             color=colour,
-            fontproperties=_properties(font),
+            fontproperties=_properties(text, font),
             horizontalalignment="center" if upright or align == "centre" else align,
             verticalalignment="baseline",
             rotation=90 * upright,

@@ -8,11 +8,12 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from evocore.base.errors import InputError
-from evocore.base.files import atomic_write
+from evocore.base.files import atomic_write, make_folder
+from evocore.base.outputs import write_output
 from evocore.base.version import VERSION
 from evocore.model.replications import Replications
 from evocore.model.verdicts import RULES, VERDICTS, Claim
-from evocore.runs.tables import write_table
+from evocore.runs.tables import FORMATS, write_table
 from evocore.studies.reproduction import Plan, Reproduction
 from evogui.plots.figure import save_figure
 from evogui.plots.sheet import Sheet
@@ -52,16 +53,21 @@ def write_report(reproduction: Reproduction) -> list[Claim]:
         *_introduction(plan, found, claims),
         *parts,
         "## The runs",
-        "`results.csv` has each run's digest and last statistics, and `runs/` the first replication's snapshots.",
+        "`results.xlsx` and `results.csv` have each run's digest and last statistics, and `runs/` the first "
+        "replication's snapshots.",
         tables.commands(plan),
     ]
     text = "\n\n".join(sections) + "\n"
     _write(out / "report.md", text)
     _write(out / "report.html", _HTML.format(title=title, body=MarkdownIt().enable("table").render(text)))
     _write(out / "claims.json", json.dumps([_entry(claim, plan) for claim in claims], indent=1) + "\n")
-    write_table(out / "results.csv", *_results(found))
+    for ending in FORMATS:
+        write_table(out / f"results.{ending}", *_results(found))
+    make_folder(out / "runs")
     for name, snapshot in reproduction.snapshots():
-        _write(out / "runs" / f"{name}.evo", snapshot)
+        if not (path := out / "runs" / f"{name}.evo").exists():  # Its user may have worked on it since.
+            with atomic_write(path) as file:
+                file.write(snapshot)
     return claims
 
 
@@ -100,7 +106,7 @@ def _introduction(plan: Plan, found: Replications, claims: Sequence[Claim]) -> l
 
 def _save_figures(sheets: Mapping[str, Sheet], out: Path, caption: str) -> list[str]:
     """Returns the Markdown that shows them."""
-    (out / "figures").mkdir(exist_ok=True)
+    make_folder(out / "figures")
     for name, sheet in sheets.items():
         for ending in ("png", "pdf"):
             save_figure(replace(sheet, caption=caption), out / "figures" / f"{name}.{ending}", dpi=130)
@@ -122,7 +128,6 @@ def _results(found: Replications) -> tuple[list[str], list[list[object]]]:
     return header, [[row.get(column, "") for column in header] for row in rows]
 
 
-def _write(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(exist_ok=True)
-    with atomic_write(path) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
+def _write(path: Path, text: str) -> None:
+    with write_output(path) as file:
+        file.write(text.encode())

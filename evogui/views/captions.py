@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evocore.base.errors import InputError
 from evocore.base.version import VERSION
 from evocore.model.catalogue import preset_of
-from evocore.model.frame import Frame
+from evocore.model.frame import Change, Frame
 from evocore.model.text import brief
 from evogui.plots.data import Key
 from evogui.theme import Theme
@@ -38,12 +38,24 @@ def differences(frames: Sequence[Frame]) -> list[str]:
     if len({frame.seed for frame in frames}) > 1:
         texts = [[*text, f"seed {frame.seed}"] for text, frame in zip(texts, frames, strict=True)]
     if not texts[0]:
-        pasts = [(frame.first_settings, frame.changes) for frame in frames]
-        same = "same settings" if all(past == pasts[0] for past in pasts) else "same settings now, but not before"
-        texts = [[same] for _ in frames]
+        texts = [[_sameness(frames)] for _ in frames]
     if len({frame.step for frame in frames}) > 1:
         texts = [[*text, position(frame)] for text, frame in zip(texts, frames, strict=True)]
     return [", ".join(text) for text in texts]
+
+
+def _sameness(frames: Sequence[Frame]) -> str:
+    """Of runs whose settings agree where they stand. After a rewind, their logs hold changes that are yet to come."""
+    if len({(frame.first_settings, _past(frame)) for frame in frames}) > 1:
+        return "same settings now, but not before"
+    futures = [{change for change in frame.changes if change.step > frame.step} for frame in frames]
+    if unshared := set.union(*futures) - set.intersection(*futures):
+        return f"same settings until {frames[0].step_name} {min(change.step for change in unshared):,}"
+    return "same settings"
+
+
+def _past(frame: Frame) -> tuple[Change, ...]:
+    return tuple(change for change in frame.changes if change.step < frame.step)
 
 
 def comparison_legend(frames: Sequence[Frame], labels: Sequence[str] | None, theme: Theme) -> list[Key]:
@@ -74,7 +86,7 @@ def caption(frames: Frame | Sequence[Frame]) -> str:
 
 def _origin(frame: Frame) -> str:
     own = frame.first_settings.differences(preset_of(frame).settings)
-    past = [change for change in frame.changes if change.step < frame.step]
+    past = _past(frame)
     parts = [
         f"{frame.preset}, seed {frame.seed}, {position(frame)}",
         *(f"{name} = {value_text(value)}" for name, value in own.items()),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from numbers import Integral, Real
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
@@ -11,6 +12,8 @@ SHEET_ROWS = 1_048_576
 _LONGEST_WHOLE = 10**15
 """Spreadsheets keep 15 digits, and would round a longer seed to another."""
 _NARROWEST = 10
+_NO_DATE = datetime(1980, 1, 1)
+"""That of an undated zip, so that the same table always gives the same bytes."""
 
 
 def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -20,6 +23,7 @@ def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Iterabl
 
     with TemporaryDirectory(prefix="evogui-", ignore_cleanup_errors=True) as folder:
         book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        book.set_properties({"created": _NO_DATE})
         try:
             sheet, line = _new_sheet(book, header), 1
             for row in rows:

@@ -18,6 +18,13 @@ from evocore.runs.run import Run
 _OPTIONS = ("seed", "steps", "threads")
 
 
+class _Written(float):
+    """A number that remembers its spelling: to TOML `10.000` is ten, and its writer may mean ten thousand."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text.replace("_", "")
+
+
 def open_source(
     source: AnyPath, seed: int | None = None, settings: Mapping[str, object] | None = None, crew: Crew | None = None
 ) -> Run:
@@ -55,7 +62,7 @@ def read_recipe(source: AnyPath) -> tuple[Preset, dict[str, object]]:
 def _read_settings_file(path: AnyPath) -> tuple[Preset, dict[str, object]]:
     text = read_text(path, MAX_SETTINGS_BYTES)
     try:
-        values = tomllib.loads(text + "\n")  # So that a fault in the last line gets its number too.
+        values = tomllib.loads(text + "\n", parse_float=_Written)  # The last line too must end, to be numbered.
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Write one setting a line, with words in straight quotes and "
@@ -70,6 +77,10 @@ def _read_settings_file(path: AnyPath) -> tuple[Preset, dict[str, object]]:
     if not isinstance(name, str):
         raise InputError(f'{path} must name its preset at the top, like preset = "{next(iter(presets()))}".')
     try:
+        described = preset(name).settings.describe()
+        for key, value in values.items():
+            if isinstance(value, _Written):
+                values[key] = value.text if key in described and described[key].kind is int else float(value)
         settings = preset(name).settings.changed(values, Path(path).parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

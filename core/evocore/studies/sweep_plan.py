@@ -56,7 +56,11 @@ class SweepPlan:
             self.origin, self.first_step, usual_seed = chosen, 0, DEFAULT_SEED
             self._base, self._fixed = chosen.settings, {**recipe, **settings}
         self.preset, self.experiment = chosen.name, chosen.experiment
-        steps = max(0, chosen.steps - self.first_step) if steps is None else steps
+        if steps is None and (steps := chosen.steps - self.first_step) <= 0:
+            raise InputError(
+                f"{source} is at step {self.first_step}, and its experiment ends at step {chosen.steps}. "
+                "Say with --steps how many further steps each run takes."
+            )
         self.steps = whole_number("steps", steps, 0, MAX_STEPS - self.first_step)
         seeds = whole_number("seeds", seeds, 1, MAX_SWEEP_RUNS)
         first = whole_number("first seed", usual_seed if first_seed is None else first_seed, 0, MAX_SEED - seeds + 1)

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from evocore.base.errors import InputError, unknown_name
-from evocore.base.files import AnyPath
+from evocore.base.files import AnyPath, SaveError, remove
 from evocore.base.version import VERSION
 from evocore.model.estimates import Estimate, estimate
 from evocore.model.experiment import Array
 from evocore.model.settings import Value
-from evocore.runs.tables import cell, setting_column, write_table
+from evocore.runs.tables import FORMATS, cell, setting_column, write_table
 from evocore.studies.batch import Result
 from evocore.studies.sweep_plan import SweepPlan
 
@@ -106,17 +107,18 @@ class SweepResults:
         _write(path, self.effects())
 
     def write_tables(self, folder: Path) -> None:
-        """Each table that has any rows. Raises `SaveError`."""
-        if self.digests:
-            self.write_runs(folder / "results.csv")
-            self.write_summary(folder / "summary.csv")
-            if len(self.sweep.conditions) > 1:
-                self.write_effects(folder / "effects.csv")
+        """Each table that has any rows, in each format. One that is held open stops no other. Raises `SaveError`."""
         failures = [{**self._varied(c), "seed": seed, "error": text} for (c, seed), text in self.failures.items()]
-        if failures:
-            _write(folder / "failures.csv", failures)
-        else:
-            (folder / "failures.csv").unlink(missing_ok=True)
+        found = {"results": self.rows(), "summary": self.summary(), "effects": self.effects()} if self.digests else {}
+        tables = {name: list(rows) for name, rows in found.items()} | {"failures": failures}
+        problems = []
+        for (name, rows), ending in product(tables.items(), FORMATS):
+            try:
+                _write(folder / f"{name}.{ending}", rows) if rows else remove(folder / f"{name}.{ending}")
+            except SaveError as error:
+                problems.append(error)
+        if problems:
+            raise SaveError(f"{problems[0]} The runs are kept: the same sweep will not repeat them.")
 
     def _column(self, statistic: str) -> int:
         if statistic not in self.sweep.experiment.columns:

@@ -71,6 +71,9 @@ class Script:
                 )
             self._commands[_known("command", name.strip(), self._commands)](_bare(value))
 
+    def knows(self, command: str) -> bool:
+        return command in self._commands
+
     def begin_step(self) -> None:
         self._look = Look(hidden=self._look.hidden)
 

@@ -27,7 +27,9 @@ MAX_TEXT = 5000
 """Characters under one heading."""
 MAX_ANSWERS = 8
 
+_FENCE_THEM = "Put commands between two lines of ``` at the left margin"
 _PARTS = ("predict", "outcome")
+_BARE_COMMAND = re.compile(r"([a-z ]+): ?(\w+ ?= ?\S+|[\w-]+)")
 _TICK_BOX = re.compile(r"\[([xX ]?)\] ?")
 
 
@@ -65,7 +67,10 @@ def shipped_lessons() -> dict[str, Lesson]:
 
 def parse_lesson(text: str) -> Lesson:
     """Raises `LessonError` at the first mistake."""
-    cover, *sections = _sections(prose.parse(text))
+    tokens, script = prose.parse(text), Script()
+    cover, *sections = _sections(tokens)
+    for token in tokens:
+        _refuse_idle_commands(script, token)
     groups: list[list[_Section]] = []
     for section in sections:
         if section.rank == 2:
@@ -79,7 +84,6 @@ def parse_lesson(text: str) -> Lesson:
         groups[-1].append(section)
     if not groups:
         raise LessonError(cover.line, "The lesson has no steps. Begin each with a heading like '## The first step'.")
-    script = Script()
     for block in filter(_holds_commands, cover.blocks):
         raise LessonError(line_of(block[0]), "Commands belong in a step, under a '## heading'.")
     summary = _text(cover)
@@ -166,6 +170,23 @@ def _label(what: str, block: Sequence[Token]) -> str:
 
 def _holds_commands(block: Sequence[Token]) -> bool:
     return block[0].type == "fence" and not block[0].info.strip()
+
+
+def _refuse_idle_commands(script: Script, token: Token) -> None:
+    """Commands anywhere but in a plain fence would only be shown, and the lesson would seem to do nothing."""
+    language = token.info.strip().lower()
+    lines = [line.strip() for line in token.content.split("\n")]
+    if token.type == "code_block" or (token.type == "fence" and language not in ("", "text")):
+        lines = [line.removeprefix("- ") for line in lines if line and not line.startswith(("#", "```", "~~~"))]
+        commands = sum(":" in line and script.knows(line.partition(":")[0].strip().lower()) for line in lines)
+        if commands and 2 * commands >= len(lines):
+            why, cure = (f"marked {language}", f"Remove the word {language}") if language else ("indented", _FENCE_THEM)
+            message = f"These commands will not run, because their block is {why}. {cure}"
+            raise LessonError(line_of(token), f"{message}. To show them as text, begin the block with ```text")
+    elif token.type == "inline":
+        for number, line in enumerate(lines, line_of(token)):
+            if (match := _BARE_COMMAND.fullmatch(line)) and script.knows(match[1]):
+                raise LessonError(number, f"{line!r} will not run, because it stands in the text. {_FENCE_THEM}.")
 
 
 def _take_commands(script: Script, section: _Section) -> Prose:

@@ -36,6 +36,7 @@ def test_help_loads_nothing_heavy():
 
 def test_commands_need_neither_a_display_nor_qt(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "module://matplotlib_inline.backend_inline")  # As in a notebook's cell.
     modules = imported_by(
         "presets",
         "run plasticity-ss --steps 2 --set population=4 --out a.evo",

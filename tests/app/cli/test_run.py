@@ -1,11 +1,14 @@
 """`evogui presets`, `run`, `evaluate` and `export`."""
 
 import csv
+import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
-from evocore import Run, evaluate
+from evocore import Cancelled, Run, evaluate
 from evocore.model.catalogue import presets
 from evocore.runs.tables import write_table
 from evogui.theme import theme
@@ -39,6 +42,8 @@ def test_run_reports_what_python_computes(evogui):
         "step": 10,
         "branch": "main",
         "settings": run.settings.model_dump(),
+        "first_settings": run.settings.model_dump(),
+        "changes": [],
         "stats": run.stats,
         "digest": run.digest,
     }
@@ -127,3 +132,90 @@ def test_export_compares_branches_and_files(evogui):
     assert "Did you mean 'history'?" in evogui("export run.evo --view histroy --out a.svg").refusal
     assert evogui("export run.evo --view history --dark --out a.svg").status == 0
     assert theme(dark=True).text in Path("a.svg").read_text("utf-8")
+
+
+def test_the_report_of_a_branch_is_enough_to_get_its_digest_again(evogui):
+    run = Run.start("what-where-weights", 4, {"population": 6, "selected_fraction": 1 / 3})
+    run.advance(9)
+    run.seek(3)
+    for rate in (0.123456789, 0.1, 0.5):
+        run.change(weight_mutation_rate=rate)
+        run.advance(2)
+    run.seek(6)  # The last change is yet to come.
+    run.save("handed-in.evo")
+    listed = re.findall(r"^(?:at step (\d+), )?--set (\S+) +(\S+)$", evogui("run handed-in.evo --steps 0").out, re.M)
+    assert [step for step, _, _ in listed] == ["", "", "3", "5"]
+    again = Run.start("what-where-weights", 4, {name: value for step, name, value in listed if not step})
+    for step, name, value in listed[2:]:
+        again.advance(int(step) - again.step)
+        again.change(**{name: value})
+    again.advance(6 - again.step)
+    assert (again.digest, again.settings, again.first_settings) == (run.digest, run.settings, run.first_settings)
+    changes = evogui("run handed-in.evo --steps 0 --json").json["changes"]
+    assert changes[0] == {"step": 3, "name": "weight_mutation_rate", "value": 0.123456789}
+
+
+def after_steps(monkeypatch, steps, happen):
+    """The next `advance` takes these steps, and then something happens."""
+    advance = Run.advance
+
+    def partly(run, *_, **__):
+        monkeypatch.setattr(Run, "advance", advance)
+        run.advance(steps)
+        happen()
+
+    monkeypatch.setattr(Run, "advance", partly)
+
+
+def interrupt():
+    raise Cancelled
+
+
+def test_the_hint_after_an_interrupt_finishes_the_job(evogui, monkeypatch):
+    after_steps(monkeypatch, 7, interrupt)
+    stopped = evogui(f"{SMALL} --steps 30 --csv i.csv --out", "my run.evo")
+    assert stopped.status == 130
+    _, *words = shlex.split(re.search("`(.*)`", stopped.err)[1])
+    assert evogui("", *words).status == 0
+    assert Run.load("my run.evo").digest == evogui(f"{SMALL} --steps 30 --json").json["digest"]
+    assert len(read_csv("i.csv")) == 31
+
+
+@pytest.mark.parametrize("output", ["--out a.evo", "--csv a.xlsx"])
+def test_a_finished_run_is_not_lost_to_a_file_that_can_no_longer_be_written(evogui, monkeypatch, output):
+    after_steps(monkeypatch, 5, Path(output.split()[1]).mkdir)
+    result = evogui(f"{SMALL} --steps 5 {output}")
+    assert result.status == 2
+    assert Run.load(re.search("saved in (.*) instead", result.err)[1]).digest in result.out
+
+
+def test_a_finished_snapshot_needs_steps_for_a_setting_to_have_any_effect(evogui):
+    evogui("run what-where-weights --set population=2 --out done.evo")
+    assert "--steps" in evogui("run done.evo --set selection=none").refusal
+    assert "--steps" in evogui("sweep done.evo --vary selection=truncation,none --seeds 2 --out x").refusal
+    assert not Path("x").exists()
+
+
+def test_no_output_replaces_its_source_or_a_snapshot(evogui):
+    evogui(f"{SMALL} --steps 0 --out keep.evo")
+    Path("mine").write_text('preset = "what-where-weights"')
+    for name in ("keep.png", "keep.gif", "keep.csv"):
+        shutil.copy("keep.evo", name)
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    for line in (
+        f"{SMALL} --csv keep.evo",
+        f"{SMALL} --table keep.csv",
+        "run mine --csv ./mine",
+        "export keep.evo --out keep.png",
+        "export keep.evo --out keep.gif",
+        "export keep.evo --out keep.csv",
+        "--screenshot keep.png",
+    ):
+        assert evogui(line).refusal
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_whole_number_in_a_settings_file_may_be_written_as_toml_writes_floats(evogui):
+    Path("a.toml").write_text('preset = "what-where-weights"\npopulation = 1e1\nselected_fraction = 1.000')
+    settings = evogui("run a.toml --steps 0 --json").json["settings"]
+    assert (settings["population"], settings["selected_fraction"]) == (10, 1)

@@ -3,16 +3,20 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
 
 from evocore import Cancelled, Crew, InputError, Run, SaveError, __version__
-from evogui.export import export
+from evogui.export import animation, export
 from evogui.export.animation import MOST_PICTURES, picture_steps
+from evogui.plots import fonts
 from evogui.theme import DARK, channels
+from evogui.views.captions import differences
 
 AWKWARD = "=1+1 <b>&amp; $x^2$ \\frac 50%"
 
@@ -108,7 +112,7 @@ def test_a_table_tells_apart_runs_of_the_same_name(frame, tmp_path):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("a.jpg", {}, r"\.svg, \.pdf, \.png, \.gif, \.csv"),
+        ("a.jpg", {}, r"\.svg, \.pdf, \.png, \.gif, \.xlsx, \.csv"),
         ("a.png", {"view": "histogram"}, "Did you mean 'histograms'"),
         ("a.png", {"view": []}, "at least one view"),
         ("a.png", {"selected": 100}, "from 0 to 99"),
@@ -137,3 +141,59 @@ def test_exporting_needs_no_qt(what_where, tmp_path):
     )
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
     assert "Population" in svg_texts(tmp_path / "a.svg")
+
+
+def test_a_legend_is_true_before_and_after_branches_part(run):
+    def legend(step):
+        for name in run.branches:
+            run.switch(name)
+            run.seek(step)
+        return differences([run.frame(name) for name in run.branches])
+
+    run.seek(10)
+    run.change(selected_fraction=0.5)
+    run.advance(5)
+    run.change(selected_fraction=run.first_settings.selected_fraction)
+    run.advance(5)
+    assert legend(5) == ["same settings until generation 10"] * 2
+    assert legend(12)[1].endswith(" 0.5")
+    assert legend(20) == ["same settings now, but not before"] * 2
+
+
+def test_each_picture_of_a_comparison_shows_one_step(tmp_path, monkeypatch):
+    runs = [Run.start("what-where-weights", seed, {"population": 2}, Crew(1)) for seed in (1, 2, 3)]
+    for run, stride, count in zip(runs, (40, 25, 30), (25, 40, 10), strict=True):
+        for _ in range(count):  # Each stores other steps.
+            run.advance(stride)
+    shown = []
+
+    def note(scene, *_):
+        shown.append([frame.step for frame in scene.frames])
+        return SimpleNamespace(size=(1, 1))
+
+    monkeypatch.setattr(animation, "sheet_of", note)
+    monkeypatch.setattr(animation, "sheet_pixels", lambda *_: np.zeros((2, 2, 3), np.uint8))
+    export([run.snapshot() for run in runs], tmp_path / "a.gif", view="history")
+    assert all(steps == [steps[0], steps[0], min(steps[0], 300)] for steps in shown)
+    assert (shown[0], shown[-1], sorted(shown)) == ([0, 0, 0], [1000, 1000, 300], shown)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_title_borrows_the_letters_that_the_usual_font_lacks(frame, tmp_path, caplog):
+    def picture(title):
+        export(frame, tmp_path / "a.png", view="history", title=title)
+        with Image.open(tmp_path / "a.png") as image:
+            return image.tobytes()
+
+    assert fonts.fallbacks("ⒶⒷ", bold=True)  # Not in DejaVu Sans, but matplotlib brings STIX, which has them.
+    assert picture("Ⓐ") != picture("Ⓑ")  # Two boxes would look alike.
+    assert not caplog.records
+    picture("\U00018b00")  # Khitan, for which hardly a machine has a font.
+    assert all(record.name == fonts.__name__ for record in caplog.records)
+
+
+def test_a_notebooks_style_does_not_reach_a_figure(frame, tmp_path):
+    export(frame, tmp_path / "a.png", view="history")
+    with matplotlib.rc_context({"savefig.bbox": "tight", "savefig.transparent": True, "font.style": "italic"}):
+        export(frame, tmp_path / "b.png", view="history")
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()

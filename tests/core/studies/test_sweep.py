@@ -10,8 +10,9 @@ from threading import Event
 
 import numpy as np
 import pytest
+from openpyxl import load_workbook
 
-from evocore import Cancelled, InputError, Run, Sweep
+from evocore import Cancelled, InputError, Run, SaveError, Sweep
 from evocore.base.limits import MAX_SWEEP_RUNS
 from evocore.model.estimates import estimate
 from evocore.studies import sweep as sweep_module
@@ -51,7 +52,7 @@ def test_every_row_is_the_ordinary_run_with_that_seed(tmp_path):
 def test_the_tables_do_not_depend_on_the_number_of_workers(tmp_path):
     for workers in (1, 2, 7):
         small().run(tmp_path / str(workers), workers)
-    for name in ("results.csv", "summary.csv", "effects.csv"):
+    for name in ("results.csv", "summary.csv", "effects.csv", "results.xlsx"):
         assert len({path.read_bytes() for path in tmp_path.glob(f"*/{name}")}) == 1
 
 
@@ -201,3 +202,18 @@ def test_a_cluster_gives_the_same_table_though_a_worker_is_killed(cluster, tmp_p
     assert (len(cluster.nthreads()), results.failures) == (1, {})
     assert (tmp_path / "remote" / "results.csv").read_bytes() == (tmp_path / "local" / "results.csv").read_bytes()
     assert list((tmp_path / "elsewhere").rglob("*.zip")) == []
+
+
+def test_a_table_that_is_held_open_costs_no_other(tmp_path):
+    for name in ("desktop.ini", "Thumbs.db", ".DS_Store"):  # To its user, the folder is empty.
+        (tmp_path / name).touch()
+    results = small().run(tmp_path)
+    (tmp_path / "summary.xlsx").unlink()
+    (tmp_path / "results.csv").unlink()
+    for name in ("results.csv", "failures.csv"):
+        (tmp_path / name).mkdir()  # Like an open file on Windows, it can be neither replaced nor deleted.
+    with pytest.raises(SaveError, match=r"results\.csv.*The runs are kept"):
+        small().run(tmp_path)
+    header, *rows = load_workbook(tmp_path / "summary.xlsx").active.values
+    found = next(row[header.index("mean")] for row in rows if row[:2] == (0.01, "error_total"))
+    assert found == pytest.approx(results.mean(1, "error_total").mean, rel=1e-15)

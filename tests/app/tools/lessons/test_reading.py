@@ -133,6 +133,11 @@ def assert_harmless(lesson):
         (block() + "One\nand {error_wat}", 7, "Did you mean 'error_what'?"),
         (block() + "{error_what of mian}", 6, "Did you mean 'main'?"),
         (HEAD + "{error_what}", 3, "no run yet"),
+        (HEAD + "```yaml\npreset: what-where-weights\nrunto: 5\n```", 3, "will not run, because their block is marked"),
+        (HEAD + "Look.\n\n    preset: what-where-weights\n    run to: 5", 5, "block is indented"),
+        (HEAD + "    ```\n    # Go\n    Run to: 5\n    ```", 3, "block is indented"),
+        (HEAD + "Look.\n    set: population = 5", 4, "will not run, because it stands in the text"),
+        (HEAD + "- Look.\n\n    run to: 5", 5, "will not run"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(text, line, message):
@@ -235,3 +240,8 @@ def test_checking_a_lesson_needs_no_qt():
     code = "import sys; sys.modules['PySide6'] = None; from evogui.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", code, "lesson", str(SHIPPED / "3-lower-mutation.md")]
     assert b"2. Rewind" in subprocess.run(command, capture_output=True, check=True).stdout
+
+
+def test_text_that_only_resembles_commands_is_shown():
+    text = "```text\nrun to: 5\n```\n```python\nseed: int = 1\nrun = 2\nrun\n```\nPage: two\ncompare: the two"
+    assert "run to: 5" in parse_lesson(HEAD + text).steps[0].opening.text.html()

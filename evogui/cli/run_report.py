@@ -1,0 +1,37 @@
+"""What `evogui run` prints: where the run stands, and all that it takes to get there again."""
+
+from dataclasses import asdict
+
+from evocore.model.catalogue import preset_of
+from evocore.model.settings import Value
+from evocore.runs.run import Run
+from evogui.cli.output import print_json, print_table
+
+
+def report(run: Run, seconds: float, as_json: bool) -> None:
+    origin = {"preset": run.preset, "seed": run.seed, "step": run.step, "branch": run.branch}
+    changes = [change for change in run.frame().changes if change.step <= run.step]
+    if as_json:
+        print_json(
+            origin
+            | {
+                "settings": run.settings.model_dump(),
+                "first_settings": run.first_settings.model_dump(),
+                "changes": [asdict(change) for change in changes],
+                "stats": run.stats,
+                "digest": run.digest,
+                "seconds": seconds,
+            }
+        )
+        return
+    first = run.first_settings.effective_differences(preset_of(run).settings)
+    recipe = [(f"--set {name}", _exactly(value)) for name, value in first.items()]
+    recipe += [(f"at step {each.step}, --set {each.name}", _exactly(each.value)) for each in changes]
+    if not run.replayable:
+        recipe.append(("repeatable from step 0", "no: its past came from another seed or other arithmetic"))
+    print_table([*origin.items(), *recipe, *run.stats.items(), ("digest", run.digest), ("seconds", seconds)])
+
+
+def _exactly(value: Value) -> object:
+    """A rounded value would lead to another digest."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else value

@@ -13,9 +13,17 @@ from evocore.base.version import VERSION
 from evocore.model.catalogue import preset_of
 from evocore.model.experiment import Array
 from evocore.what_where.inspection import Network
-from evocore.what_where.race import MAX_SEEDS, Standings, design_settings, learning_settings, race, race_rules
+from evocore.what_where.race import (
+    HOW_TO_LEARN,
+    MAX_SEEDS,
+    Standings,
+    design_settings,
+    learning_settings,
+    race,
+    race_rules,
+)
 from evocore.what_where.settings import WhatWhereSettings
-from evocore.what_where.task import HIDDEN, design
+from evocore.what_where.task import design, usual_modules
 from evogui.plots.data import Plot, Pointer
 from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
@@ -54,7 +62,7 @@ class BenchPage(PlotPage):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.designs: list[Array] = [design(0, 0), design(14, 4)]
+        self.designs: list[Array] = []
         self.seeds = 8
         self.standings: Standings | None = None
         """As far as the race has been shown."""
@@ -64,7 +72,8 @@ class BenchPage(PlotPage):
         self._job: LiveJob[Standings] = LiveJob(self, host.jobs)
         self._timer = timer(self, _FRAME_MS, self._reveal)
         self._build()
-        host.session.run_replaced.connect(self._forget_race)
+        host.session.run_replaced.connect(self._meet_run)
+        self._meet_run()
 
     def _build(self) -> None:
         described = race_rules({}).describe()
@@ -131,8 +140,9 @@ class BenchPage(PlotPage):
             self._forget_race()
 
     def add_design(self) -> None:
-        genes = Network.of(*self.host.views.selection).architecture
-        self.designs.append(design(*np.bincount(genes, minlength=2)[:2].tolist()))
+        genes, units = Network.of(*self.host.views.selection).architecture, len(self.designs[0])
+        what, where = (np.bincount(genes, minlength=2)[:2] * units // len(genes)).tolist()  # A compared run may differ.
+        self.designs.append(design(what, where, units))
         self._forget_race()
         self.restyle()
 
@@ -168,8 +178,8 @@ class BenchPage(PlotPage):
 
     def caption(self) -> str:
         seed, settings = self._entry or self._next_entry()
-        rules = race_rules(settings).model_dump()
-        learning = "; ".join(f"{name} = {value_text(rules[name])}" for name in learning_settings(race_rules(settings)))
+        rules = race_rules(settings)
+        learning = "; ".join(f"{name} = {value_text(getattr(rules, name))}" for name in ("shapes", *HOW_TO_LEARN))
         return f"evogui {VERSION}. A race over {self.seeds} seeds from seed {seed}; {learning}."
 
     def redraw(self) -> None:
@@ -198,9 +208,7 @@ class BenchPage(PlotPage):
     def _next_entry(self) -> tuple[int, dict[str, object]]:
         """The run's seed, and its way of learning with what has been chosen here."""
         pointless = race_rules(self._chosen).unavailable()
-        inherited = {
-            name: value for name, value in learning_settings(self.frame.settings).items() if name not in pointless
-        }
+        inherited = {name: value for name, value in learning_settings(self.frame).items() if name not in pointless}
         return self.frame.seed, inherited | self._chosen
 
     def _toggle(self) -> None:
@@ -213,6 +221,16 @@ class BenchPage(PlotPage):
             self._timer.stop()
         self.redraw()
 
+    def _meet_run(self) -> None:
+        """Designs are kept for as long as they have the run's number of units."""
+        settings = self.frame.settings
+        if isinstance(settings, WhatWhereSettings):
+            units = settings.hidden_units
+            if not self.designs or len(self.designs[0]) != units:
+                self.designs = [design(0, 0, units), design(*usual_modules(units), units)]
+                self.restyle()
+        self._forget_race()
+
     def _forget_race(self) -> None:
         self.standings = self._entry = None
         self.stop()
@@ -223,5 +241,5 @@ class BenchPage(PlotPage):
 
     def _paint(self, number: int, pointer: Pointer) -> None:
         if pointer.kind:
-            first, last = sorted((pointer.id, min(max(round(pointer.x), 0), HIDDEN - 1)))
+            first, last = sorted((pointer.id, min(max(round(pointer.x), 0), len(self.designs[number]) - 1)))
             self.set_unit(number, slice(first, last + 1), self.designs[number][pointer.id])

@@ -6,7 +6,7 @@ import numpy as np
 
 from evocore.model.experiment import Array
 from evocore.what_where.race import Standings
-from evocore.what_where.task import BOTH, HIDDEN, WHAT, WHERE
+from evocore.what_where.task import BOTH, WHAT, WHERE
 from evogui.plots.data import Axis, Bars, Chart, Crowd, Key, Layer, Line, Marks, Plot, Targets, Text
 from evogui.plots.scales import round_up
 from evogui.theme import Theme
@@ -20,7 +20,7 @@ _CURVE_TOP = 45  # Just above the error of outputs that all stay at 0.
 def design_name(number: int, design: Array) -> str:
     counts = np.bincount(design, minlength=3).tolist()
     parts = [f"{count} {name}" for name, count in zip(kinds.NAMES, counts, strict=True) if count]
-    return f"{LETTERS[number]}: " + ("all Both (shared)" if counts[BOTH] == HIDDEN else ", ".join(parts))
+    return f"{LETTERS[number]}: " + ("all Both (shared)" if counts[BOTH] == len(design) else ", ".join(parts))
 
 
 def design_keys(designs: Sequence[Array], theme: Theme) -> list[Key]:
@@ -28,18 +28,18 @@ def design_keys(designs: Sequence[Array], theme: Theme) -> list[Key]:
 
 
 def design_plot(number: int, design: Array, theme: Theme) -> Plot:
-    """A strip of 18 units."""
+    """A strip of units."""
     layers: list[Layer] = [Marks(-1.3, 0, theme.runs[number], "square", 0.8, letter=LETTERS[number], data_sized=True)]
     for kind, colour in enumerate(kinds.colours(theme)):
         units = np.flatnonzero(design == kind)
         layers.append(Marks(units, 0, colour, kinds.SHAPES[kind], 0.8, data_sized=True))
-    units = np.arange(HIDDEN)
+    units = np.arange(len(design))
     targets = Targets(
         "unit",
         Bars(units - 0.5, units + 0.5, -0.5, 0.5, ""),
         tip=lambda unit: f"Unit {unit + 1} feeds {kinds.NAMES[design[unit]]}. Click to change it, or drag to paint.",
     )
-    axes = Axis("", -1.8, HIDDEN - 0.5), Axis("", -0.45, 0.45)
+    axes = Axis("", -1.8, len(design) - 0.5), Axis("", -0.45, 0.45)
     return Plot("", [[Chart(*axes, layers, [targets], name="design", bare=True, square=True)]])
 
 

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from evocore.model.frame import Frame
+from evocore.what_where.inspection import scored_shapes
 from evocore.what_where.settings import WhatWhereSettings
 from evogui.plots.data import Array, Axis, Bars, Chart, Key, Layer, Marks, Plot, Rule, Targets, Text
 from evogui.plots.scales import number, round_up
@@ -82,12 +83,13 @@ def linkage_view(scene: Scene[WhatWhereSettings]) -> Plot:
         max((0.3 if rewiring else 0.06) * max(recent_high(frame, "error_total") for frame in scene.frames), 0.5),
         (1, 2, 5, 10),
     )
+    moved = any(scored_shapes(frame) != scored_shapes(frame, max(frame.step - 1, 0)) for frame in scene.frames)
     charts = [_linkage(scene, run, reach) for run in range(len(scene.frames))]
     legend = [
         *series_keys(_groups(scene)),
         Key("one better, one worse", scene.theme.faded(scene.theme.muted, 0.2), "bar"),
     ]
-    note = notes(diverged_note(scene), "each offspring against its parent")
+    note = notes(diverged_note(scene), "each offspring against its parent" + ", who saw other shapes" * moved)
     return Plot(
         "Genetic linkage", in_rows(charts, scene.tiled(len(charts), 1.3)[0]), legend, note, "change in Where error"
     )

@@ -17,5 +17,11 @@ def statistic_colours(theme: Theme) -> dict[str, str]:
     return {f"{measure}_{name.lower()}": colour for measure in ("error", "units") for name, colour in named}
 
 
+def unit_ticks(units: int, first: int) -> list[tuple[float, str]]:
+    """For an axis that runs from `first` to the number of hidden units."""
+    stride = next((units // parts for parts in (3, 4, 2) if units % parts == 0), -(-units // 3))
+    return [(count, str(count)) for count in sorted({first, *range(stride, units, stride), units})]
+
+
 def legend(theme: Theme) -> list[Key]:
     return [Key(*kind) for kind in zip(NAMES, colours(theme), SHAPES, strict=True)]

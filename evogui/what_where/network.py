@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evocore.what_where.inspection import Network
-from evocore.what_where.task import BOTH, CHOICES, HIDDEN, INPUTS, WHAT, WHERE
+from evocore.what_where.task import BOTH, CHOICES, INPUTS, WHAT, WHERE
 from evogui.plots.data import Array, Axis, Bars, Chart, Layer, Marks, Shape, Targets, Text
 from evogui.theme import Theme
 from evogui.views.scene import UNIT
@@ -12,7 +12,6 @@ from evogui.what_where import kinds
 from evogui.what_where.network_layout import Layout, layout_for, links, still_layers
 
 _LEFT_TO_RIGHT = (WHAT, BOTH, WHERE)
-_UNIT_SIZE = 0.8
 _ROLES = ("feeds the What outputs", "feeds the Where outputs", "feeds both groups of outputs")
 
 
@@ -30,12 +29,12 @@ def network_chart(
     `hovered` shows one unit's weights. `retina`, 25 cells, shows the activity that they cause.
     `aspect` and `ems` are the shape and the width of the room that the chart will get.
     """
-    layout = layout_for(round(aspect, 2), round(min(32 / ems, 2.2), 1))
+    layout = layout_for(round(aspect, 2), round(min(32 / ems, 2.2), 1), network.units)
     order = np.concatenate([np.flatnonzero(network.architecture == kind) for kind in _LEFT_TO_RIGHT])
     units = layout.slots[np.argsort(order)]
     lit = None if retina is None else np.asarray(retina, float).reshape(INPUTS)
     hidden, outputs = (None, None) if lit is None else network.activity(lit)
-    alive = np.array([unit not in network.lesions for unit in range(HIDDEN)])
+    alive = np.array([unit not in network.lesions for unit in range(network.units)])
     drive = alive * 1.0 if hidden is None else hidden
 
     layers: list[Layer] = [*_output_links(network, layout, units, drive, theme, 0.3 if hovered is not None else 1)]
@@ -43,9 +42,9 @@ def network_chart(
         layers += _input_flow(layout, units, lit, drive, theme)
     if hovered is not None:
         layers += _unit_weights(network, layout, units[hovered], hovered, theme)
-    layers += _hidden_units(network, units, hidden, hovered, theme)
+    layers += _hidden_units(network, units, layout.unit_size, hidden, hovered, theme)
     if not alive.all():
-        layers.append(_marks(units[~alive], theme.danger, "cross", 1.0, outline=theme.surface))
+        layers.append(_marks(units[~alive], theme.danger, "cross", 1.25 * layout.unit_size, outline=theme.surface))
     layers += _outputs(layout, outputs, headings, theme)
     census, module_targets = _census(network, layout, theme, ems)
     layers += [*census, *_retina_caption(layout, hovered, network, theme, ems)]
@@ -58,7 +57,7 @@ def network_chart(
         Axis("", 0, layout.height),
         layers,
         [
-            Targets(UNIT, _marks(layout.slots, "", "circle", 1.0), order, describe),
+            Targets(UNIT, _marks(layout.slots, "", "circle", 1.25 * layout.unit_size), order, describe),
             Targets("cell", layout.squares(layout.cells, layout.cell, "")),
             Targets("output", layout.squares(layout.outputs + np.array([0, 0.6]), 1.1, "")),
             module_targets,
@@ -66,7 +65,7 @@ def network_chart(
         name="network",
         bare=True,
         square=True,
-        still=still_layers(layout, theme, network.shape_set, hovered is not None or lit is not None),
+        still=still_layers(layout, theme, network.shapes, hovered is not None or lit is not None),
     )
 
 
@@ -86,7 +85,7 @@ def _output_links(
     """Only those that are expressed, in three strengths."""
     strength = np.digitize(_shares(network.outgoing * drive[:, None, None]), (0.25, 0.55))
     carrying = network.expressed & (drive > 0.02)[:, None]
-    boost = tone * min(theme.scale, 1.3)
+    boost = tone * min(theme.scale, 1.3) * min(layout.thinning, 1)
     layers: list[Layer] = []
     for level, (alpha, width) in enumerate(((0.18, 0), (0.4, 0), (0.7, 1.2 * (theme.scale > 1)))):
         for task, colour in enumerate(kinds.colours(theme)[:2]):
@@ -102,8 +101,8 @@ def _input_flow(layout: Layout, units: Array, lit: Array, drive: Array, theme: T
     """From the lit cells to the units that they make active."""
     cells = layout.cells[lit > 0.5]
     return [
-        links(cells[:, None], units[(drive > 0.15) & (drive <= 0.6)], theme.text, 0.12),
-        links(cells[:, None], units[drive > 0.6], theme.text, 0.35),
+        links(cells[:, None], units[(drive > 0.15) & (drive <= 0.6)], theme.text, 0.12 * layout.thinning),
+        links(cells[:, None], units[drive > 0.6], theme.text, 0.35 * layout.thinning),
         layout.squares(cells, 0.9 * layout.cell, theme.text),
     ]
 
@@ -145,18 +144,18 @@ def _lit_marks(places: Array, levels: Array, kind: int, size: float, theme: Them
 
 
 def _hidden_units(
-    network: Network, units: Array, activity: Array | None, hovered: int | None, theme: Theme
+    network: Network, units: Array, size: float, activity: Array | None, hovered: int | None, theme: Theme
 ) -> list[Layer]:
     layers: list[Layer] = []
     if hovered is not None:
         shape = kinds.SHAPES[network.architecture[hovered]]
-        layers.append(_marks(units[hovered], theme.text, shape, 1.35 * _UNIT_SIZE))
+        layers.append(_marks(units[hovered], theme.text, shape, 1.35 * size))
     for kind, (colour, shape) in enumerate(zip(kinds.colours(theme), kinds.SHAPES, strict=True)):
         own = network.architecture == kind
         if activity is None:
-            layers.append(_marks(units[own], colour, shape, _UNIT_SIZE, outline=theme.surface))
+            layers.append(_marks(units[own], colour, shape, size, outline=theme.surface))
         else:
-            layers += _lit_marks(units[own], activity[own], kind, _UNIT_SIZE, theme)
+            layers += _lit_marks(units[own], activity[own], kind, size, theme)
     return layers
 
 

@@ -5,13 +5,16 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from evocore.what_where.task import CHOICES, HIDDEN, INPUTS, SIDE, retinas, shapes
+from evocore.what_where.shapes import Shapes
+from evocore.what_where.task import CHOICES, INPUTS, PAPER_UNITS, SIDE
 from evogui.plots.data import Array, Bars, Crowd, Layer
 from evogui.theme import Theme
 from evogui.what_where import kinds
 
 _EXAMPLE = 3
 """The pattern on a retina at rest."""
+_MOST_IN_ROW = 24
+_WIDEST_GAP = 4.0
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Layout:
     height: float
     headroom: float
     """Above the pictures, for the groups' names."""
+    units: int
 
     @property
     def cell(self) -> float:
@@ -35,12 +39,27 @@ class Layout:
         row, column = np.divmod(np.arange(INPUTS), SIDE)
         return np.column_stack([self.width / 2 + (column - 2) * self.cell, 0.1 + (SIDE - 0.5 - row) * self.cell])
 
+    @property
+    def unit_size(self) -> float:
+        return 0.8 if self._rows == 1 else 0.62
+
+    @property
+    def thinning(self) -> float:
+        """How faint links must be for many to make no darker a web than the paper's network does."""
+        return float(min(PAPER_UNITS / self.units, 2.0) ** 0.7)
+
+    @property
+    def _rows(self) -> int:
+        return -(-self.units // _MOST_IN_ROW)
+
     @cached_property
     def slots(self) -> Array:
-        """The places of hidden units, from the left."""
+        """The places of hidden units, from the left. Too many for one row are staggered."""
         retina_top = 0.1 + SIDE * self.cell
         y = retina_top + 0.43 * (self.outputs[0, 1] - retina_top)
-        return np.column_stack([np.linspace(0.85, self.width - 0.85, HIDDEN), np.full(HIDDEN, y)])
+        reach = min(self.width / 2 - 0.85, _WIDEST_GAP * (self.units - 1) / 2)
+        rise = 1.12 * self.unit_size * (np.arange(self.units) % self._rows - (self._rows - 1) / 2)
+        return np.column_stack([self.width / 2 + np.linspace(-reach, reach, self.units), y + rise])
 
     @cached_property
     def outputs(self) -> Array:
@@ -62,9 +81,9 @@ class Layout:
 
 
 @lru_cache(maxsize=32)
-def layout_for(aspect: float, headroom: float) -> Layout:
+def layout_for(aspect: float, headroom: float, units: int) -> Layout:
     width = min(max(20.0, 10.5 * aspect), 27.0)
-    return Layout(width, min(max(width / aspect, 9.5), 18.0), headroom)
+    return Layout(width, min(max(width / aspect, 9.5), 18.0), headroom, units)
 
 
 def links(starts: Array, ends: Array, colour: str, alpha: float, width: float = 0.0) -> Crowd:
@@ -74,20 +93,20 @@ def links(starts: Array, ends: Array, colour: str, alpha: float, width: float = 
 
 
 @lru_cache(maxsize=32)
-def still_layers(layout: Layout, theme: Theme, shape_set: int, quiet: bool) -> tuple[Layer, ...]:
+def still_layers(layout: Layout, theme: Theme, shapes: Shapes, quiet: bool) -> tuple[Layer, ...]:
     """Every link from the retina, the retina itself, and what each output stands for. `quiet` makes way for more."""
-    strength = (0.04 if quiet else 0.11) * min(theme.scale, 1.3)
+    strength = (0.04 if quiet else 0.11) * min(theme.scale, 1.3) * layout.thinning
     layers: list[Layer] = [
         links(layout.cells[:, None], layout.slots, theme.muted, strength),
         *layout.blank_retina(theme),
     ]
     if not quiet:
-        example = retinas(shape_set)[_EXAMPLE] > 0
+        example = shapes.retinas[_EXAMPLE] > 0
         layers.append(layout.squares(layout.cells[example], layout.cell, theme.muted, 0.55))
     row, column = np.divmod(np.arange(CHOICES), 3)
     dot = 0.26
     grid = np.column_stack([(column - 1) * dot, 0.85 + (1 - row) * dot])
-    lit = (shapes(shape_set).reshape(CHOICES, CHOICES) > 0, np.eye(CHOICES, dtype=bool))
+    lit = (shapes.grids.reshape(CHOICES, CHOICES) > 0, np.eye(CHOICES, dtype=bool))
     for group, on, colour in zip(np.split(layout.outputs, 2), lit, kinds.colours(theme), strict=False):
         layers.append(layout.squares(group + np.array([0, 0.85]), 3 * dot, theme.faded(colour, 0.17)))
         layers.append(layout.squares((group[:, None] + grid)[on], dot, colour))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evocore.what_where.task import HIDDEN, WHAT, WHERE
+from evocore.what_where.task import WHAT, WHERE
 from evogui.plots.data import Array, Axis, Bars, Chart, Image, Layer, Line, Marks, Plot, Targets
 from evogui.plots.scales import number, round_up
 from evogui.theme import channels
@@ -42,10 +42,11 @@ def _rows(scene: Scene, run: int) -> tuple[Array, Array, Array]:
 def _genes(scene: Scene, run: int) -> Chart:
     theme, state = scene.theme, scene.frames[run].state
     ranks, shown, edges = _rows(scene, run)
-    count, end = len(state["cost"]), HIDDEN + 0.5
+    count, units = state["architecture"].shape
+    end = units + 0.5
     palette = np.array([channels(theme.faded(colour, 0.88)) for colour in kinds.colours(theme)], np.uint8)
     children = children_of(scene.frames[run])[shown]
-    between = np.arange(1.5, HIDDEN)
+    between = np.arange(1.5, units)
     layers: list[Layer] = [
         Image(palette[state["architecture"][shown]], 0.5, end, edges[-1], edges[0]),
         Bars(between - 0.04, between + 0.04, edges[0], edges[-1], theme.surface),
@@ -72,20 +73,20 @@ def _genes(scene: Scene, run: int) -> Chart:
         edges[0] - 0.035 * count,
         ticks=[(place, f"{place:,}") for place in places],
     )
-    x = Axis("hidden unit", 0.5 - GUTTER * (end - 0.5), end, ticks=[(unit, str(unit)) for unit in (1, 6, 12, 18)])
+    x = Axis("hidden unit", 0.5 - GUTTER * (end - 0.5), end, ticks=kinds.unit_ticks(units, 1))
     return Chart(x, y, layers, targets, title=LETTERS[run] * scene.comparing, name="genes", width=3)
 
 
 def _selected_row(scene: Scene) -> list[Layer]:
     """Magnified, with each gene as its shape."""
     theme, genes, y = scene.theme, scene.frame.state["architecture"][scene.selected], scene.rank + 1
-    size = min(0.95, scene.room[0] / len(scene.frames) / 42)
+    size = min(0.95, scene.room[0] / len(scene.frames) / (2.33 * len(genes)))
     layers: list[Layer] = []
     for kind, (colour, shape) in enumerate(zip(kinds.colours(theme), kinds.SHAPES, strict=True)):
         x = np.flatnonzero(genes == kind) + 1
         layers.append(Marks(x, y, theme.surface, shape, 1.3 * size, outline=theme.text))
         layers.append(Marks(x, y, colour, shape, 0.9 * size))
-    return [Line([0.5, HIDDEN + 0.5], [y, y], theme.text), *layers]
+    return [Line([0.5, len(genes) + 0.5], [y, y], theme.text), *layers]
 
 
 def _errors(scene: Scene, genes: Chart) -> Chart:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from evocore.what_where.inspection import Network
-from evocore.what_where.task import CHOICES, INPUTS, retinas
+from evocore.what_where.task import CHOICES, INPUTS
 from evogui.plots.data import Plot, Pointer
 from evogui.services.host import Host
 from evogui.theme import Theme
@@ -15,7 +15,7 @@ from evogui.tools.page import PlotPage, Rows, beside, stacked
 from evogui.views.captions import caption
 from evogui.views.scene import UNIT
 from evogui.what_where import kinds
-from evogui.what_where.probe_plots import errors_plot, flow_plot, pattern_of, patterns_plot
+from evogui.what_where.probe_plots import errors_plot, flow_plot, patterns_plot
 from evogui.widgets.basic import Button, Label, row
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
@@ -32,7 +32,7 @@ class ProbePage(PlotPage):
         self.intact = self.network = Network.of(self.picker.frame, 0)
         self.pattern = 4
         """The last one chosen. The retina may have been drawn on since."""
-        self.retina = retinas(self.network.shape_set)[self.pattern]
+        self.retina = self.network.shapes.retinas[self.pattern]
         self.hovered: int | None = None
         self._ink = 1
         self.flow, self.errors, self.patterns = self.card(KeyedPlot()), self.card(PlotWidget()), self.card(KeyedPlot())
@@ -55,7 +55,7 @@ class ProbePage(PlotPage):
             card.clicked.connect(self._click)
 
     def show_pattern(self, pattern: int) -> None:
-        self.pattern, self.retina = pattern, retinas(self.network.shape_set)[pattern]
+        self.pattern, self.retina = pattern, self.network.shapes.retinas[pattern]
         self.redraw()
 
     def clear_retina(self) -> None:
@@ -75,15 +75,13 @@ class ProbePage(PlotPage):
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
         room = self.flow.width() / self.flow.em, self.flow.height() / self.flow.em
         return {
-            self.flow: flow_plot(self.network, self.retina, self.hovered, room, look),
+            self.flow: flow_plot(self.network, self.retina, self._shown(), self.hovered, room, look),
             self.errors: errors_plot(self.intact, self.network, look),
-            self.patterns: patterns_plot(
-                self.intact, self.network, pattern_of(self.retina, self.network.shape_set), look
-            ),
+            self.patterns: patterns_plot(self.intact, self.network, self._shown(), look),
         }
 
     def figure_rows(self, look: Theme) -> Rows:
-        plots, flow = self.plots(look), flow_plot(self.network, self.retina, None, _FIGURE_ROOM, look)
+        plots, flow = self.plots(look), flow_plot(self.network, self.retina, self._shown(), None, _FIGURE_ROOM, look)
         return [[(flow, 1)], [(plots[self.errors], 1), (plots[self.patterns], 1)]]
 
     def caption(self) -> str:
@@ -98,9 +96,16 @@ class ProbePage(PlotPage):
             button.setEnabled(bool(units))
             button.setChecked(bool(units) and units <= self.network.lesions)
 
+    def _shown(self) -> int | None:
+        """Which of the 81 patterns is on the retina, if any; of several that look alike, the one chosen."""
+        alike = np.flatnonzero((self.network.shapes.retinas == self.retina).all(axis=1)).tolist()
+        return self.pattern if self.pattern in alike else next(iter(alike), None)
+
     def _take_individual(self) -> None:
-        drawn = pattern_of(self.retina, self.network.shape_set) != self.pattern
+        drawn = self._shown() != self.pattern
         self.intact = self.network = Network.of(self.picker.frame, self.picker.index)
+        if self.hovered is not None and self.hovered >= self.network.units:
+            self.hovered = None
         if drawn:
             self.redraw()
         else:

@@ -6,7 +6,8 @@ import numpy as np
 
 from evocore.model.experiment import Array
 from evocore.what_where.inspection import Network
-from evocore.what_where.task import CHOICES, PATTERNS, WHAT, WHERE, retinas, shapes
+from evocore.what_where.shapes import Shapes
+from evocore.what_where.task import CHOICES, PATTERNS, WHAT, WHERE
 from evogui.plots.data import Axis, Bars, Chart, Key, Layer, Line, Marks, Plot, Targets, Text
 from evogui.plots.scales import round_up
 from evogui.theme import Theme
@@ -18,18 +19,15 @@ _ROWS, _COLUMNS = np.divmod(np.arange(PATTERNS), CHOICES)
 _HINT = "click a unit to lesion it · click a shape or a place · draw on the retina"
 
 
-def pattern_of(retina: Array, shape_set: int) -> int | None:
-    """Which of the 81 patterns it is, if any."""
-    return next(iter(np.flatnonzero((retinas(shape_set) == retina).all(axis=1)).tolist()), None)
-
-
 def pattern_name(pattern: int) -> str:
     return f"Shape {pattern // CHOICES + 1} at the {PLACES[pattern % CHOICES]}"
 
 
-def flow_plot(network: Network, retina: Array, hovered: int | None, room: tuple[float, float], theme: Theme) -> Plot:
-    """`room` is the card's width and height in ems."""
-    pattern, outputs = pattern_of(retina, network.shape_set), network.activity(retina)[1]
+def flow_plot(
+    network: Network, retina: Array, pattern: int | None, hovered: int | None, room: tuple[float, float], theme: Theme
+) -> Plot:
+    """`pattern` is the one on the retina, if any. `room` is the card's width and height in ems."""
+    outputs = network.activity(retina)[1]
     verdicts = ["best guess"] * 2
     if pattern is not None:
         verdicts = ["wrong" if failed else "right" for failed in network.failures.reshape(2, -1)[:, pattern]]
@@ -80,7 +78,7 @@ def patterns_plot(intact: Network, network: Network, pattern: int | None, theme:
         failed, had_failed = network.failures[task].ravel(), intact.failures[task].ravel()
         colour = kinds.colours(theme)[task]
         layers: list[Layer] = [
-            *_pictures(network.shape_set, theme),
+            *_pictures(network.shapes, theme),
             _squares(_COLUMNS[~failed], _ROWS[~failed], 0.86, theme.faded(colour, 0.5)),
             Marks(
                 _COLUMNS[failed & had_failed], _ROWS[failed & had_failed], theme.muted, "cross", 0.6, data_sized=True
@@ -116,10 +114,10 @@ def _squares(x: Array, y: Array, side: float, colour: str) -> Bars:
     return Bars(x - side / 2, x + side / 2, y - side / 2, y + side / 2, colour)
 
 
-def _pictures(shape_set: int, theme: Theme) -> list[Layer]:
+def _pictures(shapes: Shapes, theme: Theme) -> list[Layer]:
     """The shapes down the side and the places along the top."""
     dot, edge, each = 0.24, np.full(CHOICES, -1.15), np.arange(CHOICES)
-    shape, row, column = np.nonzero(shapes(shape_set))
+    shape, row, column = np.nonzero(shapes.grids)
     faint = theme.faded(theme.muted, 0.15)
     return [
         _squares(edge, each, 3 * dot, faint),

@@ -7,7 +7,7 @@ import numpy as np
 from evocore.model.replications import Replication, Replications
 from evocore.what_where.claims import BY_MUTATION_RATE, DESIGNS, LEARNING, MODULAR, SHARED, WEIGHTS
 from evocore.what_where.published import TABLE_1, TABLE_1_MEANS, TABLE_2, TABLE_COLUMNS, TOTAL_BY_MUTATION_RATE
-from evocore.what_where.task import BOTH, CHOICES, HIDDEN, INPUTS, WHAT, WHERE
+from evocore.what_where.task import BOTH, CHOICES, INPUTS, PAPER_UNITS, WHAT, WHERE
 from evogui.plots.data import Array, Axis, Chart, Crowd, Key, Layer, Line, Marks, Plot, Text
 from evogui.plots.scales import round_up
 from evogui.plots.sheet import Sheet
@@ -46,7 +46,7 @@ def _architectures(replications: Replications, theme: Theme) -> Sheet:
 def _diagram(replication: Replication, theme: Theme) -> Chart:
     genes = replication.arrays["architecture"][replication.arrays["cost"].argmin()]
     genes = np.concatenate([genes[genes == kind] for kind in (WHAT, BOTH, WHERE)])
-    inputs, hidden, colours = np.linspace(0, 1, INPUTS), np.linspace(0.06, 0.94, HIDDEN), kinds.colours(theme)
+    inputs, hidden, colours = np.linspace(0, 1, INPUTS), np.linspace(0.06, 0.94, PAPER_UNITS), kinds.colours(theme)
     links: list[Layer] = [_links(inputs, hidden, 0, theme.muted, 0.12)]
     units: list[Layer] = [Marks(inputs, np.zeros(INPUTS), theme.muted, "square", 0.5)]
     for task, outputs in ((WHAT, np.linspace(0.04, 0.44, CHOICES)), (WHERE, np.linspace(0.56, 0.96, CHOICES))):
@@ -74,14 +74,14 @@ def _evolution(replications: Replications, theme: Theme) -> Sheet:
         steps, charts = replications[condition][0].arrays["steps"], []
         for prefix, label, names in (("error", "Error", _KINDS[:2]), ("units", "Hidden units", _KINDS)):
             layers: list[Layer] = []
-            top = float(HIDDEN) if prefix == "units" else 1.0
+            top = float(PAPER_UNITS) if prefix == "units" else 1.0
             for kind, name in enumerate(f"{prefix}_{name}" for name in names):
                 curves = np.array([replication.column(name) for replication in replications[condition]])
                 colour = kinds.colours(theme)[kind]
                 layers += mean_in_band(steps, curves, colour)
                 layers.append(Marks(steps[-1:], [paper[name]], colour, kinds.SHAPES[kind], 0.9, outline=theme.text))
                 top = max(top, round_up(1.3 * max(curves[:, len(steps) // 50 :].mean(axis=0).max(), paper[name])))
-            y = Axis(label, 0, HIDDEN if prefix == "units" else top)
+            y = Axis(label, 0, PAPER_UNITS if prefix == "units" else top)
             charts.append([Chart(Axis("Generation", 0, steps[-1], whole=True), y, layers)])
         plots.append(Plot(title, charts))
     legend = [*kinds.legend(theme), Key("lines: ours ± 1 s.d. over runs; symbols: the paper's", theme.muted)]

@@ -6,7 +6,7 @@ from evocore.what_where import breeding
 from evocore.what_where.inspection import Network
 from evocore.what_where.published import PAPER
 from evocore.what_where.settings import WhatWhereSettings
-from evocore.what_where.task import HIDDEN, WHAT, WHERE
+from evocore.what_where.task import WHAT, WHERE
 from evogui.plots.data import Axis, Key, Plot, Text
 from evogui.plots.scales import number
 from evogui.views.histogram import Histogram, count_label, diverged_note, histogram_chart
@@ -88,7 +88,8 @@ def history_view(scene: Scene) -> Plot:
     )
     errors[2] = Series("error_total", "total", theme.muted, "triangle")
     paper_key = [Key("paper", theme.muted, "dashed")] if paper else []
-    units_axis = Axis("units", 0, HIDDEN, ticks=[(count, str(count)) for count in range(0, HIDDEN + 1, 6)])
+    most = max(frame.state["architecture"].shape[1] for frame in scene.frames)
+    units_axis = Axis("units", 0, most, ticks=kinds.unit_ticks(most, 0))
     if scene.comparing:
         charts = []
         for group, suffix in ((errors, "error"), (units, "units")):

@@ -19,7 +19,7 @@ from evocore.examples import open_example
 from evocore.model.catalogue import preset, presets
 from evocore.plasticity.lives import live_years, newborn
 from evocore.plasticity.task import ETA, LIFETIME, MOMENTUM
-from evocore.what_where.task import PARAMETERS
+from evocore.what_where.task import PAPER_UNITS, parameter_count
 from evogui.cli.output import print_table
 
 ROUNDS = 3
@@ -121,7 +121,11 @@ def ratios():
 
         run = open_example("what-where-learning")
         genes, epochs, reach = run.state["architecture"], run.settings.epochs, run.settings.initial_range
-        weights = np.random.default_rng(1).uniform(-reach, reach, (len(genes), PARAMETERS)).astype(np.float32)
+        weights = (
+            np.random.default_rng(1)
+            .uniform(-reach, reach, (len(genes), parameter_count(PAPER_UNITS)))
+            .astype(np.float32)
+        )
         learners = {name: partial(peer, genes, weights, epochs) for name, peer in LEARNERS.items()}
         yield from against("What/Where learning", 1, stepper(run, 1), learners, 10, run.stats["error_total"])
 

@@ -10,17 +10,23 @@ from pathlib import Path
 from evocore import Run
 from evocore.model.catalogue import presets
 from evocore.model.experiment import ARITHMETIC_VERSION
+from evocore.what_where.shapes import Shapes
 
 FILE = Path(__file__).with_name("digests.json")
 _SECONDS_EACH = 0.1
 _REMEDIES = {"recombination": "gene", "duplication_rate": 0.2, "connection_cost": 0.01, "selection": "tournament"}
 _EVOLVED_LEARNING = {"evolve_learning": True, "age_dependent": True, "loss": "cross-entropy", "epochs": 20}
+_CHANGING_TASK = {"shapes": Shapes.samples()[-1], "swap_every": 2, "what_weight": 2.5, "where_weight": 0.3}
 _OFF_THE_PRESETS = {
     "remedies": ("what-where-weights", _REMEDIES),
     "drift": ("what-where-weights", {"recombination": "unit", "selection": "none", "shape_set": 3}),
     "evolved-learning": ("what-where-learning", _EVOLVED_LEARNING),
     "baldwinian": ("what-where-learning", {"weights": "baldwinian", "epochs": 20}),
     "lamarckian": ("what-where-learning", {"weights": "lamarckian", "epochs": 20}),
+    "few-units": ("what-where-fixed", {"hidden_units": 3, "recombination": "gene", "biases": True}),
+    "most-units": ("what-where-weights", {"hidden_units": 64, "recombination": "unit", "duplication_rate": 0.2}),
+    "changing-task": ("what-where-weights", _CHANGING_TASK),
+    "changing-lessons": ("what-where-learning", _CHANGING_TASK | {"hidden_units": 33, "epochs": 20}),
     "single-rate": ("plasticity-g1", {"single_rate": True, "age_dependent": False}),
     "second-stage-g1g1": ("plasticity-g1g1", {"mastery_errors": 200}),
     "second-stage-g1g2": ("plasticity-g1g2", {"mastery_errors": 200}),

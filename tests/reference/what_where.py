@@ -1,4 +1,4 @@
-"""One 25-18-18 network as a row: input×hidden, hidden×output (What first), hidden biases, output biases."""
+"""One 25-H-18 network as a row: input×hidden, hidden×output (What first), hidden biases, output biases."""
 
 import numpy as np
 
@@ -28,7 +28,11 @@ def task(shapes=None):
 
 def parts(network):
     """Views of the input weights, output weights, hidden biases and output biases."""
-    return network[:450].reshape(25, 18), network[450:774].reshape(18, 18), network[774:792], network[792:810]
+    units = (len(network) - 18) // 44
+    incoming, outgoing, hidden_bias, output_bias = np.split(
+        network[: 44 * units + 18], np.multiply([25, 43, 44], units)
+    )
+    return incoming.reshape(25, units), outgoing.reshape(units, 18), hidden_bias, output_bias
 
 
 def unit(network, j):
@@ -61,11 +65,12 @@ def loss(network, links, retina, target, entropy):
     return np.sum(cross_entropy(net, target) / 6 if entropy else (sigmoid(net) - target) ** 2 / 2)
 
 
-def gradient(network, links, retina, target, entropy, slope_offset=0.0):
-    """Of `loss`, as long as there is no slope offset."""
+def gradient(network, links, retina, target, entropy, slope_offset=0.0, task_weights=(1, 1)):
+    """Of `loss`, as long as there is no slope offset and both tasks count once."""
     hidden, net = forward(network, links, retina)
     output = sigmoid(net)
     excess = (output - target) * (1 / 6 if entropy else output * (1 - output) + slope_offset)
+    excess = excess * np.repeat(task_weights, 9)
     blame = (parts(network)[1] * links) @ excess * hidden * (1 - hidden)
     return np.concatenate([np.outer(retina, blame).ravel(), (np.outer(hidden, excess) * links).ravel(), blame, excess])
 
@@ -75,9 +80,12 @@ def learn(network, architecture, rates, settings, key, shapes=None):
     network, links, (rate, beta, tau) = np.array(network, np.float64), expressed(architecture), rates
     retinas, targets = task(shapes)
     targets = np.where(targets, 1 - settings.target_margin, settings.target_margin)
-    entropy, plastic = settings.loss == "cross-entropy", slice(None if settings.biases else 774)
+    entropy, plastic = settings.loss == "cross-entropy", slice(None if settings.biases else 43 * len(architecture))
+    weights = settings.what_weight, settings.where_weight
     for epoch in range(settings.epochs):
         for pattern in streams.permutation(streams.draw(key, epoch), 81):
-            slope = gradient(network, links, retinas[pattern], targets[pattern], entropy, settings.slope_offset)
+            slope = gradient(
+                network, links, retinas[pattern], targets[pattern], entropy, settings.slope_offset, weights
+            )
             network[plastic] -= rate * plasticity(beta, tau, epoch) * slope[plastic]
     return network

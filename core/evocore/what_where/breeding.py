@@ -12,8 +12,18 @@ from evocore.kernels.streams import BREEDING, LIFE, below, draw, stream, uniform
 from evocore.model.genes import draw_genes, geometric_mean, inherit_genes
 from evocore.model.heredity import ONE_PARENT
 from evocore.model.selection import DIVERGED_COST, Selection, other_than, select
-from evocore.what_where.kernels import WIDTH, score_block
-from evocore.what_where.task import BOTH, CHOICES, HIDDEN, WHAT, WHERE, owners
+from evocore.what_where.kernels import score_block
+from evocore.what_where.task import (
+    BOTH,
+    CHOICES,
+    INPUTS,
+    OUTPUTS,
+    PARAMETERS_PER_UNIT,
+    WEIGHTS_PER_UNIT,
+    WHAT,
+    WHERE,
+    turn_at,
+)
 
 RECOMBINATIONS = ("none", "unit", "gene")
 ASEXUAL, BY_UNIT, BY_GENE = range(3)
@@ -24,8 +34,6 @@ COLUMNS = (
     *("diverged", "rewired", "rewired_error_sum", "learning_rate", "initial_range", "beta", "tau"),
 )
 _FIRST_GENE_COLUMN = COLUMNS.index("learning_rate")
-_OWNERS = np.resize(owners(), WIDTH).astype(np.uint32)
-_PARAMETERS_OF = np.array([np.flatnonzero(unit == owners()) for unit in range(HIDDEN)])
 _MATE, _CROSSING, _DUPLICATION, _ARCHITECTURE, _WEIGHTS, _GENES = range(6)  # The streams of one child.
 
 
@@ -46,6 +54,8 @@ class WhatWhereRules(NamedTuple):
     inherits_weights: bool
     evolve_learning: bool
     age_dependent: bool
+    task_weights: tuple[float, float]
+    swap_every: int
 
 
 class Population(NamedTuple):
@@ -76,12 +86,13 @@ class Pages(NamedTuple):
 @kernel
 def found(first: Population, rules: WhatWhereRules, seed: int, random_architecture: bool) -> None:
     """Draw the first population."""
+    units = first.architecture.shape[1]
     for i in range(len(first.cost)):
         key = stream(seed, BREEDING, 0, i)
         first.parent[i] = -1
-        for j in range(HIDDEN if random_architecture else 0):
+        for j in range(units if random_architecture else 0):
             both = uniform(draw(key, _ARCHITECTURE), j) < rules.initial_both_share
-            first.architecture[i, j] = BOTH if both else below(draw(key, _ARCHITECTURE), HIDDEN + j, 2)
+            first.architecture[i, j] = BOTH if both else below(draw(key, _ARCHITECTURE), units + j, 2)
         if rules.evolve_learning:
             draw_genes(first.genes[i], GENE_RANGES, draw(key, _GENES))
         _finish_birth(first, i, rules, stream(seed, LIFE, 0, i), True)
@@ -96,6 +107,12 @@ def _finish_birth(population: Population, i: int, rules: WhatWhereRules, life: i
         reach = exp10(genes[i, RANGE]) if _range_evolves(rules) else rules.initial_range
         for k in range(rules.parameters):
             population.networks[i, k] = reach * (2 * uniform(life, k) - 1)
+
+
+@kernel
+def bear_again(alone: Population, rules: WhatWhereRules, seed: int, step: int, i: int) -> None:
+    """Give a population of one the random weights that individual `i` of `step` was born with."""
+    _finish_birth(alone, 0, rules, stream(seed, LIFE, step, i), True)
 
 
 @helper
@@ -144,24 +161,25 @@ def _breed(
     stop: int,
 ) -> None:
     """The children from `start` to `stop`."""
+    units, width = old.architecture.shape[1], old.networks.shape[1]
     for i in range(start, stop):
         key = stream(seed, BREEDING, step, i)
         mother, mate = _parents(selected, rules.recombination, key, i)
         father = mother if mate == ONE_PARENT else mate
-        for j in range(HIDDEN):
+        for j in range(units):
             new.architecture[i, j] = old.architecture[mother, j]
         duplicates = uniform(draw(key, _DUPLICATION), 0) < rules.duplication_rate
         reshaped = duplicates or rules.recombination != ASEXUAL
-        for k in range(0, WIDTH if reshaped else 0, LANES):  # Otherwise the mutation does the copying.
-            store(new.networks, i * WIDTH + k, load(old.networks, mother * WIDTH + k))
+        for k in range(0, width if reshaped else 0, LANES):  # Otherwise the mutation does the copying.
+            store(new.networks, i * width + k, load(old.networks, mother * width + k))
         if rules.recombination != ASEXUAL:
             _cross(old, new, father, i, rules, draw(key, _CROSSING))
         if duplicates:
             _duplicate_unit(new.architecture[i], new.networks[i], draw(key, _DUPLICATION))
         redraws, rewired = draw(key, _ARCHITECTURE), False
-        for j in range(HIDDEN):
+        for j in range(units):
             if uniform(redraws, j) < rules.architecture_mutation_rate:
-                new.architecture[i, j] = below(redraws, HIDDEN + j, 3)
+                new.architecture[i, j] = below(redraws, units + j, 3)
             rewired |= new.architecture[i, j] != old.architecture[mother, j]
         if rules.inherits_weights:
             source, row = (new.networks, i) if reshaped else (old.networks, mother)
@@ -178,27 +196,38 @@ def _breed(
 @helper
 def _cross(old: Population, new: Population, father: int, i: int, rules: WhatWhereRules, key: int) -> None:
     """Give the mother's copy a random half from the father. The output biases count as one more unit."""
-    units = draw(key, 0)
-    for j in range(HIDDEN):
-        if units >> j & 1:
+    units, width = old.architecture.shape[1], old.networks.shape[1]
+    coins, by_unit = draw(key, 0), rules.recombination == BY_UNIT
+    for j in range(units):
+        if coins >> j & 1:
             new.architecture[i, j] = old.architecture[father, j]
+            if by_unit:
+                _copy_unit(old.networks[father], j, new.networks[i], j, units)
+    if by_unit and (coins >> units if units < 64 else draw(key, 2)) & 1:  # 64 units use up all the coins.
+        for k in range(PARAMETERS_PER_UNIT * units, PARAMETERS_PER_UNIT * units + OUTPUTS):
+            new.networks[i, k] = old.networks[father, k]
     genes = draw(key, 1)
-    for k in range(0, rules.parameters, LANES):
-        if rules.recombination == BY_UNIT:
-            coins = units >> load(_OWNERS, k)
-        else:
-            coins = words(genes, genes >> 32, lane_numbers() + k)
-        mothers, fathers = load(new.networks, i * WIDTH + k), load(old.networks, father * WIDTH + k)
-        store(new.networks, i * WIDTH + k, where(coins & 1 < 1, mothers, fathers))
+    for k in range(0, 0 if by_unit else rules.parameters, LANES):
+        mothers, fathers = load(new.networks, i * width + k), load(old.networks, father * width + k)
+        maternal = words(genes, genes >> 32, lane_numbers() + k) & 1 < 1
+        store(new.networks, i * width + k, where(maternal, mothers, fathers))
 
 
 @helper
 def _duplicate_unit(architecture: Array, network: Array, key: int) -> None:
-    source = below(key, 1, HIDDEN)
-    target = other_than(source, HIDDEN, key, 2)
+    source = below(key, 1, len(architecture))
+    target = other_than(source, len(architecture), key, 2)
     architecture[target] = architecture[source]
-    for k in range(_PARAMETERS_OF.shape[1]):
-        network[_PARAMETERS_OF[target, k]] = network[_PARAMETERS_OF[source, k]]
+    _copy_unit(network, source, network, target, len(architecture))
+
+
+@helper
+def _copy_unit(giver: Array, source: int, taker: Array, target: int, units: int) -> None:
+    for cell in range(INPUTS):
+        taker[cell * units + target] = giver[cell * units + source]
+    for output in range(OUTPUTS):
+        taker[INPUTS * units + target * OUTPUTS + output] = giver[INPUTS * units + source * OUTPUTS + output]
+    taker[WEIGHTS_PER_UNIT * units + target] = giver[WEIGHTS_PER_UNIT * units + source]
 
 
 @helper
@@ -206,29 +235,31 @@ def _mutate_weights(source: Array, row: int, networks: Array, i: int, rules: Wha
     """One draw a gene does both jobs: a draw that falls below the threshold is still uniform below it."""
     threshold = int(rules.weight_mutation_rate * 2**31 + 0.5)
     size, scale = rules.weight_mutation_size, 2 * rules.weight_mutation_size / max(threshold, 1)
+    width = networks.shape[1]
     for k in range(0, rules.parameters, LANES):
         gene = lane_numbers() + k
         drawn = words(key, key >> 32, gene) >> 1
         change = where(drawn < threshold, fma(floats(drawn), scale, scale / 2 - size), 0.0)
-        store(networks, i * WIDTH + k, load(source, row * WIDTH + k) + where(gene < rules.parameters, change, 0.0))
+        store(networks, i * width + k, load(source, row * width + k) + where(gene < rules.parameters, change, 0.0))
 
 
 @helper
 def _judge(population: Population, rules: WhatWhereRules, row: Array) -> None:
     """Write the costs, and the step's statistics in the order of `COLUMNS`."""
-    count = len(population.cost)
+    count, units = population.architecture.shape
     what_sum = where_sum = rewired_sum = 0.0
     best = np.inf
     what_units = where_units = diverged = rewired = 0
     for i in range(count):
         what_error, where_error = float(population.errors[i, WHAT]), float(population.errors[i, WHERE])
         total, links = np.float64(what_error) + where_error, 0
-        for j in range(HIDDEN):
+        for j in range(units):
             gene = population.architecture[i, j]
             what_units += gene == WHAT
             where_units += gene == WHERE
             links += CHOICES * (1 + (gene == BOTH))
-        population.cost[i] = DIVERGED_COST if population.diverged[i] else total + rules.connection_cost * links
+        weighted = rules.task_weights[WHAT] * what_error + rules.task_weights[WHERE] * where_error
+        population.cost[i] = DIVERGED_COST if population.diverged[i] else weighted + rules.connection_cost * links
         what_sum, where_sum, best = what_sum + what_error, where_sum + where_error, min(best, total)
         diverged += population.diverged[i]
         rewired += population.rewired[i]
@@ -237,7 +268,7 @@ def _judge(population: Population, rules: WhatWhereRules, row: Array) -> None:
     row[4], row[5], row[6] = (
         what_units / count,
         where_units / count,
-        (count * HIDDEN - what_units - where_units) / count,
+        (count * units - what_units - where_units) / count,
     )
     row[7], row[8], row[9] = diverged, rewired, rewired_sum
     for gene in range(len(GENE_RANGES)):
@@ -265,7 +296,7 @@ def evolve(
     odd: Population,
     selected: Array,
     rules: WhatWhereRules,
-    lit: Array,
+    goals: tuple[Array, Array],
     seed: int,
     step: int,
     rows: Array,
@@ -274,7 +305,7 @@ def evolve(
     """Many generations without learning in one call, since each is too short to return to Python for.
 
     The two populations take turns, so the last is in `odd` after an odd number. The threads share `selected`,
-    which has room for everyone and then for their number.
+    which has room for everyone and then for their number. `goals` are the lit cells of each turn.
     """
     count = len(even.cost)
     while True:
@@ -296,5 +327,6 @@ def evolve(
         else:  # Scoring a block straight after its birth finds it still in the cache.
             parents, first = selected[: selected[count]], task * LANES
             _breed(old, new, parents, rules, seed, step + done + 1, first, min(first + LANES, count))
+            lit = goals[turn_at(step + done + 1, rules.swap_every)]
             score_block(new.networks, new.architecture, task, lit, new.errors)
         release(board, task, done)

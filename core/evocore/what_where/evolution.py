@@ -21,6 +21,7 @@ from evocore.what_where.breeding import (
     Pages,
     Population,
     WhatWhereRules,
+    bear_again,
     breed,
     evolve,
     found,
@@ -29,20 +30,42 @@ from evocore.what_where.breeding import (
 from evocore.what_where.kernels import network_table
 from evocore.what_where.lives import errors_of, teach
 from evocore.what_where.settings import WhatWhereSettings
-from evocore.what_where.task import BOTH, HIDDEN, PARAMETERS, PATTERNS, WEIGHTS, WORST_ERROR, design, lit_cells
+from evocore.what_where.task import BOTH, PAPER_UNITS, PATTERNS, WEIGHTS_PER_UNIT, WORST_ERROR, design, parameter_count
 
 
 def networks(state: State) -> Array:
-    """The networks as they were scored, a row of `PARAMETERS` each."""
-    return state["learned"] if "learned" in state else _inherited(state)[: len(state["cost"]), :PARAMETERS]
+    """The networks as they were scored, a row of parameters each."""
+    count, units = state["architecture"].shape
+    return state["learned"] if "learned" in state else _inherited(state)[:count, : parameter_count(units)]
+
+
+def newborn(state: State, index: int, settings: WhatWhereSettings, seed: int, step: int) -> tuple[Array, Array]:
+    """One individual of the state of `step`, before it learned: its parameters, and its genes as a table of one row."""
+    alone = _population({name: array[index : index + 1] for name, array in state.items()})
+    if not settings.inherits_weights:
+        bear_again(alone, rules_of(settings), seed, step, index)
+    return alone.networks[0, : parameter_count(settings.hidden_units)], alone.genes
+
+
+def rates_of(genes: Array, settings: WhatWhereSettings) -> Array:
+    """A row of the learning rate, β and τ for each row of genes."""
+    rates = np.ascontiguousarray(plain_values(genes)[:, (RATE, BETA, TAU)])
+    if not (settings.learns and settings.evolve_learning):
+        rates[:, 0] = settings.learning_rate
+    return rates
+
+
+def _columns(units: int) -> dict[str, slice]:
+    """Where each array of a state lies in a row of parameters."""
+    weights, parameters = WEIGHTS_PER_UNIT * units, parameter_count(units)
+    return {"weights": slice(0, weights), "biases": slice(weights, parameters), "learned": slice(0, parameters)}
 
 
 def _inherited(state: State) -> Array:
-    count = len(state["cost"])
-    table = network_table(count)
-    for name, columns in (("weights", slice(WEIGHTS)), ("biases", slice(WEIGHTS, PARAMETERS))):
-        if name in state:
-            table[:count, columns] = state[name]
+    count, units = state["architecture"].shape
+    table = network_table(count, parameter_count(units))
+    for name in state.keys() & {"weights", "biases"}:
+        table[:count, _columns(units)[name]] = state[name]
     return table
 
 
@@ -61,10 +84,12 @@ def rules_of(settings: WhatWhereSettings) -> WhatWhereRules:
         settings.initial_both_share,
         settings.initial_range,
         settings.learning_rate if settings.learns else 0.0,
-        PARAMETERS if settings.biases else WEIGHTS,
+        _columns(settings.hidden_units)["biases" if settings.biases else "weights"].stop,
         settings.inherits_weights,
         genes_learn,
         genes_learn and settings.age_dependent,
+        settings.task_weights,
+        settings.swap_every,
     )
 
 
@@ -77,7 +102,7 @@ def _population(state: State) -> Population:
 
 def _blank_like(population: Population) -> Population:
     arrays = {name: np.zeros_like(array) for name, array in population._asdict().items() if name != "networks"}
-    return Population(networks=network_table(len(population.cost)), **arrays)
+    return Population(networks=network_table(*population.networks.shape), **arrays)
 
 
 class WhatWhere:
@@ -97,12 +122,14 @@ class WhatWhere:
 
     def step_seconds(self, settings: WhatWhereSettings) -> float:
         epochs = settings.epochs + 3 if settings.learns else 0
-        return max(settings.population, 16) * PATTERNS * (14e-9 + epochs * 27e-9)
+        size = (settings.hidden_units + 6) / (PAPER_UNITS + 6)  # The outputs cost as much as six hidden units.
+        return max(settings.population, 16) * PATTERNS * size * (14e-9 + epochs * 27e-9)
 
     def layout(self, settings: WhatWhereSettings) -> Mapping[str, ArraySpec]:
-        n = settings.population
+        n, units = settings.population, settings.hidden_units
+        widths = {name: columns.stop - columns.start for name, columns in _columns(units).items()}
         layout = {
-            "architecture": ArraySpec((n, HIDDEN), np.int8, 0, BOTH),
+            "architecture": ArraySpec((n, units), np.int8, 0, BOTH),
             "errors": ArraySpec((n, 2), np.float32, 0, WORST_ERROR),
             "cost": ArraySpec((n,), np.float64, 0, DIVERGED_COST),
             "diverged": ArraySpec((n,), np.bool_, 0, 1),
@@ -111,18 +138,19 @@ class WhatWhere:
             "rewired": ArraySpec((n,), np.bool_, 0, 1),
         }
         if settings.inherits_weights:
-            layout["weights"] = ArraySpec((n, WEIGHTS), np.float32)
+            layout["weights"] = ArraySpec((n, widths["weights"]), np.float32)
             if settings.biases:
-                layout["biases"] = ArraySpec((n, PARAMETERS - WEIGHTS), np.float32)
+                layout["biases"] = ArraySpec((n, widths["biases"]), np.float32)
         if settings.learns:
-            layout["learned"] = ArraySpec((n, PARAMETERS), np.float32)
+            layout["learned"] = ArraySpec((n, widths["learned"]), np.float32)
             if settings.evolve_learning:
                 layout["genes"] = ArraySpec((n, len(GENE_RANGES)), np.float64, GENE_RANGES[:, 2], GENE_RANGES[:, 3])
         return layout
 
     def begin(self, settings: WhatWhereSettings, seed: int, crew: Crew) -> tuple[State, Rows]:
         first, rules = _population(blank_state(self.layout(settings))), rules_of(settings)
-        first.architecture[:] = design(settings.design_what, settings.design_where)
+        if settings.architecture != "random":
+            first.architecture[:] = design(settings.design_what, settings.design_where, settings.hidden_units)
         found(first, rules, seed, settings.architecture == "random")
         rows = np.empty((1, len(COLUMNS)))
         scored = _live(first, settings, seed, 0, crew)
@@ -142,15 +170,15 @@ class WhatWhere:
         old, rules, rows = _population(state), rules_of(settings), np.empty((count, len(COLUMNS)))
         new = _blank_like(old)
         if not settings.learns:
-            selected, lit = np.empty(settings.population + 1, np.int64), lit_cells(settings.shape_set)
+            selected, goals = np.empty(settings.population + 1, np.int64), tuple(each.lit for each in settings.goals)
             blocks, pages = len(old.networks) // LANES, pages or Pages.blank()
-            crew.share_rounds(blocks, count, evolve, old, new, selected, rules, lit, seed, step, rows, pages)
+            crew.share_rounds(blocks, count, evolve, old, new, selected, rules, goals, seed, step, rows, pages)
             last = new if count % 2 else old
             return self._state(last, last.networks, settings), rows
-        scored = networks(state)
+        scored, everyone = networks(state), (slice(settings.population), _columns(settings.hidden_units)["learned"])
         for next_step, row in enumerate(rows, step + 1):
             if settings.weights == "lamarckian":
-                old.networks[: settings.population, :PARAMETERS] = scored[: settings.population, :PARAMETERS]
+                old.networks[everyone] = scored[everyone]
             breed(old, new, rules, seed, next_step)
             scored = _live(new, settings, seed, next_step, crew)
             judge(new, rules, row)
@@ -158,25 +186,21 @@ class WhatWhere:
         return self._state(old, scored, settings), rows
 
     def _state(self, population: Population, scored: Array, settings: WhatWhereSettings) -> State:
-        born = population.networks[: settings.population]
         arrays = population._asdict() | {
-            "weights": born[:, :WEIGHTS],
-            "biases": born[:, WEIGHTS:PARAMETERS],
-            "learned": scored[: settings.population, :PARAMETERS],
+            name: (scored if name == "learned" else population.networks)[: settings.population, columns]
+            for name, columns in _columns(settings.hidden_units).items()
         }
         return {name: np.ascontiguousarray(arrays[name]) for name in self.layout(settings)}
 
 
 def _live(population: Population, settings: WhatWhereSettings, seed: int, step: int, crew: Crew) -> Array:
     """Fill in the errors, after any learning, and return the table of networks that was scored."""
-    table = population.networks
+    table, shapes = population.networks, settings.shapes_at(step)
     if settings.learns:
         table = table.copy()
-        rates = np.ascontiguousarray(plain_values(population.genes)[:, (RATE, BETA, TAU)])
-        if not settings.evolve_learning:
-            rates[:, 0] = settings.learning_rate
+        rates, epochs = rates_of(population.genes, settings), range(settings.epochs)
         key = stream_key(seed, TEACHING, step, 0)
-        population.diverged[:] = teach(table, population.architecture, rates, settings, key, crew)
-    population.errors[:] = errors_of(table, population.architecture, settings, crew)
+        population.diverged[:] = teach(table, population.architecture, rates, settings, shapes, epochs, key, crew)
+    population.errors[:] = errors_of(table, population.architecture, shapes, crew)
     population.errors[population.diverged] = WORST_ERROR
     return table

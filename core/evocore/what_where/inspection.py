@@ -1,7 +1,7 @@
 """Looking inside one What/Where network. Nothing here touches a run."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,7 +15,14 @@ from evocore.model.frame import Frame
 from evocore.what_where import task
 from evocore.what_where.evolution import networks
 from evocore.what_where.settings import WhatWhereSettings
-from evocore.what_where.task import BOTH, CHOICES, HIDDEN, INPUTS, OUTPUTS, SIDE, WHAT, WHERE
+from evocore.what_where.shapes import Shapes, shape_set
+from evocore.what_where.task import BOTH, CHOICES, INPUTS, OUTPUTS, SIDE, WEIGHTS_PER_UNIT, WHAT, WHERE
+
+
+def scored_shapes(frame: Frame, step: int | None = None) -> Shapes:
+    """Those that the population of `step`, by default the frame's, was scored on. The next one may meet others."""
+    step = frame.step if step is None else step
+    return frame.narrowed(WhatWhereSettings).settings_behind(step).shapes_at(step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +31,7 @@ class Network:
 
     parameters: Array
     architecture: Array
-    shape_set: int = 0
+    shapes: Shapes = field(default=shape_set(0))
     lesions: frozenset[int] = frozenset()
     """Hidden units whose activity is held at 0."""
     diverged: bool = False
@@ -38,11 +45,15 @@ class Network:
         index = whole_number("individual", individual, 0, frame.settings.population - 1)
         alone = {name: array[index : index + 1] for name, array in frame.state.items()}
         parameters, architecture = networks(alone)[0].astype(np.float64), alone["architecture"][0].copy()
-        return cls(parameters, architecture, frame.settings.shape_set, diverged=bool(alone["diverged"][0]))
+        return cls(parameters, architecture, scored_shapes(frame), diverged=bool(alone["diverged"][0]))
+
+    @property
+    def units(self) -> int:
+        return len(self.architecture)
 
     def lesioned(self, units: Iterable[int]) -> Self:
         """The same network with just these units silenced."""
-        return replace(self, lesions=frozenset(whole_number("unit", int(unit), 0, HIDDEN - 1) for unit in units))
+        return replace(self, lesions=frozenset(whole_number("unit", int(unit), 0, self.units - 1) for unit in units))
 
     def module(self, kind: int) -> frozenset[int]:
         """The hidden units whose gene is `WHAT`, `WHERE` or `BOTH`."""
@@ -51,7 +62,7 @@ class Network:
     @property
     def receptive_fields(self) -> Array:
         """The weights from the retina: (unit, row, column)."""
-        return self.parameters[: task.TO_OUTPUT].reshape(SIDE, SIDE, HIDDEN).transpose(2, 0, 1)
+        return self.parameters[: INPUTS * self.units].reshape(SIDE, SIDE, -1).transpose(2, 0, 1)
 
     @property
     def expressed(self) -> Array:
@@ -61,21 +72,21 @@ class Network:
     @cached_property
     def outgoing(self) -> Array:
         """The weights to the outputs, 0 where they are not expressed: (unit, task, choice)."""
-        weights = self.parameters[task.TO_OUTPUT : task.WEIGHTS].reshape(HIDDEN, 2, CHOICES)
+        weights = self.parameters[INPUTS * self.units : WEIGHTS_PER_UNIT * self.units].reshape(-1, 2, CHOICES)
         return np.where(self.expressed[..., None], weights, 0.0)
 
     def activity(self, retinas: ArrayLike) -> tuple[Array, Array]:
         """For rows of 25 cells, the hidden units (..., unit) and the outputs (..., task, choice)."""
-        incoming = self.parameters[: task.TO_OUTPUT].reshape(INPUTS, HIDDEN)
-        hidden = _sigmoid(np.asarray(retinas, float) @ incoming + self.parameters[task.HIDDEN_BIAS : task.OUTPUT_BIAS])
+        incoming = self.parameters[: INPUTS * self.units].reshape(INPUTS, -1)
+        hidden = _sigmoid(np.asarray(retinas, float) @ incoming + self.parameters[-OUTPUTS - self.units : -OUTPUTS])
         hidden[..., sorted(self.lesions)] = 0
-        outputs = _sigmoid(hidden @ self.outgoing.reshape(HIDDEN, OUTPUTS) + self.parameters[task.OUTPUT_BIAS :])
+        outputs = _sigmoid(hidden @ self.outgoing.reshape(-1, OUTPUTS) + self.parameters[-OUTPUTS:])
         return hidden, outputs.reshape(*outputs.shape[:-1], 2, CHOICES)
 
     @cached_property
     def _responses(self) -> tuple[Array, Array]:
         """The outputs for the 81 patterns, and their targets."""
-        return self.activity(task.retinas(self.shape_set))[1], task.targets().reshape(-1, 2, CHOICES)
+        return self.activity(self.shapes.retinas)[1], task.targets().reshape(-1, 2, CHOICES)
 
     @property
     def errors(self) -> Array:

@@ -1,33 +1,32 @@
-"""Scoring and backpropagation of 25-18-18 networks, a block of `LANES` at a time.
+"""Scoring and backpropagation of 25-H-18 networks, a block of `LANES` at a time.
 
 `networks` is a table from `network_table`: its spare rows and columns let whole tiles move into the lanes.
+`lit` is `Shapes.lit`. The shapes and the number of hidden units are data, so one compilation serves them all.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from evocore.kernels.board import NOTHING, claim, release
 from evocore.kernels.compiling import Array, allocating, helper, inlined, kernel
-from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, load, registers, store, transpose
+from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, fma_exact, load, registers, store, transpose
 from evocore.kernels.maths import SIGMOID_SCALE, scaled_sigmoid
 from evocore.kernels.streams import draw, shuffle_into
 from evocore.model.genes import plasticity
+from evocore.what_where.shapes import CELLS, USUAL_LIT
 from evocore.what_where.task import (
     BOTH,
     CHOICES,
-    HIDDEN,
-    HIDDEN_BIAS,
-    LIT,
-    OUTPUT_BIAS,
+    INPUTS,
     OUTPUTS,
-    PARAMETERS,
+    PARAMETERS_PER_UNIT,
     PATTERNS,
-    TO_OUTPUT,
+    WEIGHTS_PER_UNIT,
     targets,
 )
 
-WIDTH = -(-PARAMETERS // LANES) * LANES
 EPOCHS_PER_LEG = 25
 # Cross-entropy cancels an output's slope y(1 − y). Its average takes its place, so that one rate suits both losses.
 _MEAN_SLOPE = 1 / 6
@@ -37,172 +36,246 @@ _TARGETS = targets().reshape(PATTERNS, 2, CHOICES).astype(np.float32)
 class Teaching(NamedTuple):
     """What is the same for all learners. `key` gives each epoch's order of patterns."""
 
+    first_epoch: int
     epochs: int
     key: int
     target_margin: float
     slope_offset: float
     cross_entropy: bool
     biases: bool
+    task_weights: tuple[float, float]
     company: int
     """A link is taught, with zeros where it is not expressed, if any of so many neighbouring networks expresses it."""
 
 
-def network_table(count: int) -> Array:
+class Block(NamedTuple):
+    """A kernel's working memory: `LANES` networks, one in each lane."""
+
+    units: int
+    width: int
+    w: Bank
+    """A row of the table, and after its `width` a zero for each unit: the weights from a cell that is not there."""
+    hidden: Bank
+    blame: Bank
+    expressed: Bank
+    """1 where a unit feeds a task, task by task."""
+    feeders: Array
+    """For each task, the units that its company expresses, and in the last place their count."""
+
+
+def network_table(count: int, columns: int) -> Array:
     """Zeros. It is aligned, or vectors would straddle two cache lines; a plain copy loses that."""
-    size = -(-count // LANES) * LANES * WIDTH
+    width = -(-columns // LANES) * LANES
+    size = -(-count // LANES) * LANES * width
     memory = np.zeros(size + LANES, np.float32)
     start = -memory.ctypes.data // memory.itemsize % LANES
-    return memory[start : start + size].reshape(-1, WIDTH)
+    return memory[start : start + size].reshape(-1, width)
 
 
 @helper
-def _enter(
-    networks: Array, architecture: Array, block: int, company: int, w: Bank, expressed: Bank, feeders: Array
-) -> None:
-    """Bring a block into the lanes. `feeders` gets each task's units that its company expresses, then their count."""
-    first = block * LANES
-    for k in range(0, WIDTH, LANES):
+def _enter(networks: Array, architecture: Array, number: int, company: int, block: Block) -> None:
+    """Bring the block of this number into the lanes."""
+    units, width, w, _, _, expressed, feeders = block
+    first = number * LANES
+    for k in range(0, width, LANES):
         for lane in range(LANES):
-            w[k + lane] = load(networks, (first + lane) * WIDTH + k)
+            w[k + lane] = load(networks, (first + lane) * width + k)
         transpose(w, k)
     start = first - first % company
     for task in range(2):
         count = 0
-        for j in range(HIDDEN):
-            expressed[task * HIDDEN + j] = floats(0.0)
+        for j in range(units):
+            w[width + j] = expressed[task * units + j] = floats(0.0)
             needed = False
             for i in range(start, min(start + company, len(architecture))):
                 feeds = (architecture[i, j] == task) | (architecture[i, j] == BOTH)
                 if first <= i < first + LANES:
-                    expressed[task * HIDDEN + j, i - first] = feeds
+                    expressed[task * units + j, i - first] = feeds
                 needed |= feeds
             feeders[task, count] = j
             count += needed
-        feeders[task, HIDDEN] = count
+        feeders[task, units] = count
 
 
 @inlined
-def _see(w: Bank, lit: Array, pattern: int, hidden: Bank) -> None:
-    """Only the five lit cells of the retina contribute."""
-    a, b, c = lit[pattern, 0] * HIDDEN, lit[pattern, 1] * HIDDEN, lit[pattern, 2] * HIDDEN
-    d, e = lit[pattern, 3] * HIDDEN, lit[pattern, 4] * HIDDEN
-    for j in range(HIDDEN):
-        hidden[j] = ((w[a + j] + w[b + j]) + (w[c + j] + w[d + j]) + (w[e + j] + w[HIDDEN_BIAS + j])) * SIGMOID_SCALE
-    for j in range(HIDDEN):
+def _row(block: Block, lit: Array, pattern: int, place: int) -> int:
+    """Where the weights from one of a pattern's lit cells begin."""
+    start: int = lit[pattern, place] * block.units if place < lit[pattern, CELLS] else block.width
+    return start
+
+
+@inlined
+def _see(block: Block, lit: Array, pattern: int) -> None:
+    """Only lit cells contribute. The first five are summed in one pass, which is all that the papers' shapes need."""
+    units, w, hidden = block.units, block.w, block.hidden
+    a, b, c = _row(block, lit, pattern, 0), _row(block, lit, pattern, 1), _row(block, lit, pattern, 2)
+    d, e, bias = _row(block, lit, pattern, 3), _row(block, lit, pattern, 4), WEIGHTS_PER_UNIT * units
+    for j in range(units):
+        hidden[j] = ((w[a + j] + w[b + j]) + (w[c + j] + w[d + j]) + (w[e + j] + w[bias + j])) * SIGMOID_SCALE
+    for place in range(USUAL_LIT, lit[pattern, CELLS]):
+        row = lit[pattern, place] * units
+        for j in range(units):
+            hidden[j] = fma(w[row + j], SIGMOID_SCALE, hidden[j])
+    for j in range(units):
         hidden[j] = scaled_sigmoid(hidden[j])
 
 
 @inlined
-def _answer(w: Bank, hidden: Bank, expressed: Bank, feeders: Array, task: int, outputs: Bank) -> None:
+def _answer(block: Block, task: int, outputs: Bank) -> None:
+    units, _, w, hidden, _, expressed, feeders = block
     for o in range(CHOICES):
-        outputs[o] = w[OUTPUT_BIAS + task * CHOICES + o]
-    for place in range(feeders[task, HIDDEN]):
+        outputs[o] = w[PARAMETERS_PER_UNIT * units + task * CHOICES + o]
+    for place in range(feeders[task, units]):
         j = feeders[task, place]
-        activity = hidden[j] * expressed[task * HIDDEN + j]
+        activity = hidden[j] * expressed[task * units + j]
         for o in range(CHOICES):
-            outputs[o] = fma(w[TO_OUTPUT + j * OUTPUTS + task * CHOICES + o], activity, outputs[o])
+            outputs[o] = fma(w[INPUTS * units + j * OUTPUTS + task * CHOICES + o], activity, outputs[o])
     for o in range(CHOICES):
         outputs[o] = scaled_sigmoid(outputs[o] * SIGMOID_SCALE)
 
 
 @allocating
-def score_block(networks: Array, architecture: Array, block: int, lit: Array, errors: Array) -> None:
+def _block_for(networks: Array, architecture: Array) -> Block:
+    units, width = architecture.shape[1], networks.shape[1]
+    feeders = np.empty((2, units + 1), np.int64)
+    return Block(units, width, bank(width + units), bank(units), bank(units), bank(2 * units), feeders)
+
+
+@allocating
+def score_block(networks: Array, architecture: Array, number: int, lit: Array, errors: Array) -> None:
     """Half the summed squared error of each task."""
-    w, hidden, expressed, totals = bank(WIDTH), bank(HIDDEN), bank(2 * HIDDEN), bank(2)
-    feeders, outputs = np.empty((2, HIDDEN + 1), np.int64), registers()
-    _enter(networks, architecture, block, LANES, w, expressed, feeders)
+    block, totals, outputs = _block_for(networks, architecture), bank(2), registers()
+    _enter(networks, architecture, number, LANES, block)
     totals[0] = totals[1] = floats(0.0)
     for pattern in range(PATTERNS):
-        _see(w, lit, pattern, hidden)
+        _see(block, lit, pattern)
         for task in range(2):
-            _answer(w, hidden, expressed, feeders, task, outputs)
+            _answer(block, task, outputs)
             total = floats(0.0)
             for o in range(CHOICES):
                 miss = _TARGETS[pattern, task, o] - outputs[o]
                 total = fma(miss, miss, total)
             totals[task] = totals[task] + total
-    for lane in range(min(LANES, len(errors) - block * LANES)):
+    for lane in range(min(LANES, len(errors) - number * LANES)):
         for task in range(2):
-            errors[block * LANES + lane, task] = totals[task, lane] / 2
+            errors[number * LANES + lane, task] = totals[task, lane] / 2
 
 
 @kernel
 def score(board: Array, networks: Array, architecture: Array, lit: Array, errors: Array) -> None:
     while True:
-        block, leg = claim(board, len(networks) // LANES, 1)
-        if block == NOTHING:
+        number, leg = claim(board, len(networks) // LANES, 1)
+        if number == NOTHING:
             return
-        score_block(networks, architecture, block, lit, errors)
-        release(board, block, leg)
-
-
-@kernel
-def learn(board: Array, networks: Array, architecture: Array, lit: Array, rates: Array, teaching: Teaching) -> None:
-    """Online backpropagation, in place. `rates` has a row per network: the learning rate, β and τ."""
-    w, hidden, blame, expressed, rate = bank(WIDTH), bank(HIDDEN), bank(HIDDEN), bank(2 * HIDDEN), bank(1)
-    feeders, order = np.empty((2, HIDDEN + 1), np.int64), np.zeros(PATTERNS, np.int64)
-    while True:
-        block, leg = claim(board, len(networks) // LANES, -(-teaching.epochs // EPOCHS_PER_LEG))
-        if block == NOTHING:
-            return
-        first = block * LANES
-        _enter(networks, architecture, block, teaching.company, w, expressed, feeders)
-        for epoch in range(leg * EPOCHS_PER_LEG, min(teaching.epochs, (leg + 1) * EPOCHS_PER_LEG)):
-            rate[0] = floats(0.0)
-            for lane in range(min(LANES, len(rates) - first)):
-                i = first + lane
-                rate[0, lane] = rates[i, 0] * (1.0 if rates[i, 1] == 1 else plasticity(rates[i, 1], rates[i, 2], epoch))
-            shuffle_into(order, draw(teaching.key, epoch))
-            _learn_epoch(w, hidden, blame, expressed, feeders, lit, order, rate[0], teaching)
-        for k in range(0, WIDTH, LANES):
-            transpose(w, k)
-            for lane in range(LANES):
-                store(networks, (first + lane) * WIDTH + k, w[k + lane])
-        release(board, block, leg)
+        score_block(networks, architecture, number, lit, errors)
+        release(board, number, leg)
 
 
 @inlined
-def _learn_epoch(
-    w: Bank,
-    hidden: Bank,
-    blame: Bank,
-    expressed: Bank,
-    feeders: Array,
-    lit: Array,
-    order: Array,
-    rate: Lanes,
-    teaching: Teaching,
-) -> None:
-    outputs = registers()
-    margin, span = np.float32(teaching.target_margin), np.float32(1 - 2 * teaching.target_margin)
-    slope_rate = rate * (0.0 if teaching.cross_entropy else 1.0)
-    flat_rate = rate * (_MEAN_SLOPE if teaching.cross_entropy else teaching.slope_offset)
-    biased = floats(1.0 if teaching.biases else 0.0)
-    for place in range(PATTERNS):
-        pattern = order[place]
-        _see(w, lit, pattern, hidden)
-        for j in range(HIDDEN):
-            blame[j] = floats(0.0)
-        for task in range(2):
-            _answer(w, hidden, expressed, feeders, task, outputs)
+def _rates_at(epoch: int, rates: Array, number: int, rate: Bank) -> None:
+    rate[0] = floats(0.0)
+    for lane in range(min(LANES, len(rates) - number * LANES)):
+        i = number * LANES + lane
+        rate[0, lane] = rates[i, 0] * (1.0 if rates[i, 1] == 1 else plasticity(rates[i, 1], rates[i, 2], epoch))
+
+
+@inlined
+def _leave(networks: Array, number: int, block: Block) -> None:
+    for k in range(0, block.width, LANES):
+        transpose(block.w, k)
+        for lane in range(LANES):
+            store(networks, (number * LANES + lane) * block.width + k, block.w[k + lane])
+
+
+@inlined
+def any_weight(block: Block, k: int, weight: Lanes) -> Lanes:
+    return weight
+
+
+@inlined
+def no_upkeep(block: Block, epoch: int) -> None:
+    pass
+
+
+def learning_kernel(
+    allowed: Callable[[Block, int, Lanes], Lanes] = any_weight, upkeep: Callable[[Block, int], None] = no_upkeep
+) -> Callable[..., None]:
+    """Online backpropagation under a rule for links. A rule is two helpers, and costs the other kernels nothing.
+
+    `allowed(block, k, weight)` is what link `k` becomes when a pattern would make it `weight`, and
+    `upkeep(block, epoch)` may change any link after each epoch. What they need to know of a network, such as each
+    link's bounds, goes in further columns of its row of the table: these come into `block.w`, and go back with it.
+    """
+
+    @inlined
+    def learn_outputs(block: Block, task: int, pattern: int, rate: Lanes, teaching: Teaching) -> None:
+        units, _, w, hidden, blame, expressed, feeders = block
+        margin, span = np.float32(teaching.target_margin), np.float32(1 - 2 * teaching.target_margin)
+        weighted, outputs = rate * teaching.task_weights[task], registers()
+        slope_rate = weighted * (0.0 if teaching.cross_entropy else 1.0)
+        flat_rate = weighted * (_MEAN_SLOPE if teaching.cross_entropy else teaching.slope_offset)
+        _answer(block, task, outputs)
+        for o in range(CHOICES):
+            y, k = outputs[o], PARAMETERS_PER_UNIT * units + task * CHOICES + o
+            miss = (margin + span * _TARGETS[pattern, task, o]) - y
+            outputs[o] = miss * fma(fma(y, y * -1.0, y), slope_rate, flat_rate)
+            w[k] = fma_exact(outputs[o], 1.0 if teaching.biases else 0.0, w[k])
+        for feeder in range(feeders[task, units]):
+            j = feeders[task, feeder]
+            feeds = expressed[task * units + j]
+            activity, total = hidden[j] * feeds, floats(0.0)
             for o in range(CHOICES):
-                y, k = outputs[o], OUTPUT_BIAS + task * CHOICES + o
-                miss = (margin + span * _TARGETS[pattern, task, o]) - y
-                outputs[o] = miss * fma(fma(y, y * -1.0, y), slope_rate, flat_rate)
-                w[k] = fma(outputs[o], biased, w[k])
-            for feeder in range(feeders[task, HIDDEN]):
-                j = feeders[task, feeder]
-                feeds = expressed[task * HIDDEN + j]
-                activity, total = hidden[j] * feeds, floats(0.0)
-                for o in range(CHOICES):
-                    k = TO_OUTPUT + j * OUTPUTS + task * CHOICES + o
-                    weight = w[k]
-                    total = fma(weight, outputs[o], total)
-                    w[k] = fma(activity, outputs[o], weight)
-                blame[j] = fma(total, feeds, blame[j])
-        rows = (lit[pattern, 0], lit[pattern, 1], lit[pattern, 2], lit[pattern, 3], lit[pattern, 4])
-        for j in range(HIDDEN):
-            step = blame[j] * fma(hidden[j], hidden[j] * -1.0, hidden[j])
-            for cell in range(LIT):
-                w[rows[cell] * HIDDEN + j] = w[rows[cell] * HIDDEN + j] + step
-            w[HIDDEN_BIAS + j] = fma(step, biased, w[HIDDEN_BIAS + j])
+                k = INPUTS * units + j * OUTPUTS + task * CHOICES + o
+                weight = w[k]
+                total = fma(weight, outputs[o], total)
+                w[k] = allowed(block, k, fma(activity, outputs[o], weight))
+            blame[j] = fma_exact(total, feeds, blame[j])
+
+    @inlined
+    def learn_cells(block: Block, lit: Array, pattern: int, count: int, biases: bool) -> None:
+        units, _, w, hidden, blame, _, _ = block
+        a, b, c, d = lit[pattern, 0], lit[pattern, 1], lit[pattern, 2], lit[pattern, 3]
+        cells = (a, b, c, d, lit[pattern, 4], lit[pattern, 5], lit[pattern, 6], lit[pattern, 7], lit[pattern, 8])
+        for j in range(units):
+            step, bias = blame[j] * fma(hidden[j], hidden[j] * -1.0, hidden[j]), WEIGHTS_PER_UNIT * units + j
+            for place in range(count):
+                k = cells[place] * units + j
+                w[k] = allowed(block, k, w[k] + step)
+            w[bias] = fma_exact(step, 1.0 if biases else 0.0, w[bias])
+
+    @inlined
+    def learn_inputs(block: Block, lit: Array, pattern: int, biases: bool) -> None:
+        count = lit[pattern, CELLS]
+        if count == USUAL_LIT:  # The same, but with a constant count the loop over cells is unrolled.
+            learn_cells(block, lit, pattern, USUAL_LIT, biases)
+        else:
+            learn_cells(block, lit, pattern, count, biases)
+
+    @kernel
+    def learn(board: Array, networks: Array, architecture: Array, lit: Array, rates: Array, teaching: Teaching) -> None:
+        """In place. `rates` has a row per network: the learning rate, β and τ."""
+        block, rate, order = _block_for(networks, architecture), bank(1), np.zeros(PATTERNS, np.int64)
+        while True:
+            number, leg = claim(board, len(networks) // LANES, -(-teaching.epochs // EPOCHS_PER_LEG))
+            if number == NOTHING:
+                return
+            _enter(networks, architecture, number, teaching.company, block)
+            start = teaching.first_epoch + leg * EPOCHS_PER_LEG
+            for epoch in range(start, min(teaching.first_epoch + teaching.epochs, start + EPOCHS_PER_LEG)):
+                _rates_at(epoch, rates, number, rate)
+                shuffle_into(order, draw(teaching.key, epoch))
+                for place in range(PATTERNS):
+                    _see(block, lit, order[place])
+                    for j in range(block.units):
+                        block.blame[j] = floats(0.0)
+                    for task in range(2):
+                        learn_outputs(block, task, order[place], rate[0], teaching)
+                    learn_inputs(block, lit, order[place], teaching.biases)
+                upkeep(block, epoch)
+            _leave(networks, number, block)
+            release(board, number, leg)
+
+    return learn
+
+
+learn = learning_kernel()

@@ -2,6 +2,7 @@
 
 from evocore.model.paper import Paper, Published
 from evocore.what_where.settings import WhatWhereSettings
+from evocore.what_where.shapes import shape_set
 
 MEASURES = {
     "units_where": "Where units",
@@ -35,6 +36,8 @@ GENERATIONS = 10_000
 
 def published(settings: WhatWhereSettings) -> Published:
     fixed, rate = settings.architecture == "fixed", settings.architecture_mutation_rate
+    if not settings.shape_set and settings.shapes != shape_set(0):
+        return Published("Section 2", "The paper used Rueckl's nine shapes, so it has no values for these.")
     if settings.learns and fixed:
         return Published(
             "Section 2, after Rueckl, Cave and Kosslyn",

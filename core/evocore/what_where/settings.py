@@ -5,9 +5,13 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
+from evocore.base.limits import MAX_STEPS
 from evocore.model import evolving_settings as shared
 from evocore.model.settings import Settings, Value, setting
-from evocore.what_where.task import HIDDEN
+from evocore.what_where.shapes import LAST_SET, Shapes, shape_set
+from evocore.what_where.task import FEWEST_UNITS, MOST_UNITS, PAPER_UNITS, turn_at, usual_modules
+
+_RUECKL, _FIRST_SET = shape_set(0), shape_set(1)
 
 
 # fmt: off
@@ -44,12 +48,14 @@ class WhatWhereSettings(Settings):
         "It evolves from random genes, evolves from the design below, or stays fixed at that design.", paper="random",
     )
     design_what: int = setting(
-        14, "Design: What units", "Hidden units of the design that feed only the What outputs.",
-        low=0, high=HIDDEN, paper=14,
+        14, "Design: What units",
+        "Hidden units of the design that feed only the What outputs. Left alone, the design keeps the proportion "
+        "14 to 4 when the number of hidden units changes.",
+        low=0, high=MOST_UNITS, paper=14,
     )
     design_where: int = setting(
         4, "Design: Where units", "Hidden units of the design that feed only the Where outputs. The rest feed both.",
-        low=0, high=HIDDEN, paper=4,
+        low=0, high=MOST_UNITS, paper=4,
     )
     initial_both_share: float = setting(
         1 / 3, "First share of Both", "The chance that a gene of the first population is Both.", low=0, high=1,
@@ -60,8 +66,9 @@ class WhatWhereSettings(Settings):
     )
     biases: bool = setting(False, "Biases", "Hidden and output units have a bias each.", paper=False)
     shape_set: int = setting(
-        0, "Shape set", "0 is the nine shapes attributed to Rueckl; each other number is nine other five-cell shapes.",
-        low=0, high=1000,
+        0, "Shape set",
+        "Each number from 1 stands for nine other five-cell shapes. 0 leaves it to the setting Shapes.",
+        low=0, high=LAST_SET, live=True,
     )
     learning_rate: float = setting(
         4.0, "Learning rate", "The step size of backpropagation.", low=0, high=100, log_from=1e-3, live=True,
@@ -103,6 +110,32 @@ class WhatWhereSettings(Settings):
         paper=False, place="beyond",
     )
     gene_mutation_size: float = shared.gene_mutation_size("beyond")
+    hidden_units: int = setting(
+        PAPER_UNITS, "Hidden units", "How many hidden units each network has.",
+        low=FEWEST_UNITS, high=MOST_UNITS, paper=PAPER_UNITS, place="beyond",
+    )
+    shapes: Shapes = setting(
+        _RUECKL, "Shapes",
+        "The nine shapes, each three rows of three cells. The paper does not show its own; those that we begin with "
+        "are attributed to Rueckl.",
+        live=True, place="beyond",
+    )
+    swap_every: int = setting(
+        0, "Swap shapes every", "The shapes and the other shapes take turns of so many generations. 0 is never.",
+        low=0, high=MAX_STEPS, log_from=1, paper=0, live=True, place="beyond",
+    )
+    other_shapes: Shapes = setting(
+        _FIRST_SET, "Other shapes", "The nine shapes of every second turn. The places stay the same.",
+        live=True, place="beyond",
+    )
+    what_weight: float = setting(
+        1.0, "Weight of What", "The What error counts so many times, in selection and in learning.",
+        low=0, high=10, log_from=0.01, paper=1.0, live=True, place="beyond",
+    )
+    where_weight: float = setting(
+        1.0, "Weight of Where", "The Where error counts so many times, in selection and in learning.",
+        low=0, high=10, log_from=0.01, paper=1.0, live=True, place="beyond",
+    )
     # fmt: on
 
     @property
@@ -113,11 +146,33 @@ class WhatWhereSettings(Settings):
     def learns(self) -> bool:
         return self.weights != "evolved"
 
+    @property
+    def task_weights(self) -> tuple[float, float]:
+        return self.what_weight, self.where_weight
+
+    @property
+    def goals(self) -> tuple[Shapes, Shapes]:
+        """The shapes of the first turn and of the second."""
+        return shape_set(self.shape_set) if self.shape_set else self.shapes, self.other_shapes
+
+    def shapes_at(self, step: int) -> Shapes:
+        """Those that the generation of `step` is scored on, if it is made under these settings."""
+        return self.goals[turn_at(step, self.swap_every)]
+
     @model_validator(mode="after")
     def _design_fits(self) -> Self:
-        if self.design_what + self.design_where > HIDDEN:
-            raise ValueError(f"design_what and design_where together must not exceed the {HIDDEN} hidden units.")
+        units = self.hidden_units
+        if self.architecture != "random" and self.design_what + self.design_where > units:
+            raise ValueError(f"design_what and design_where together must not exceed the {units} hidden units.")
         return self
+
+    def implied(self, changes: Mapping[str, object]) -> Mapping[str, Value]:
+        implied: dict[str, Value] = {"shape_set": 0} if "shapes" in changes else {}
+        units, usual = changes.get("hidden_units"), usual_modules(self.hidden_units)
+        untouched = self.architecture == "random" or (self.design_what, self.design_where) == usual
+        if untouched and isinstance(units, int | float) and FEWEST_UNITS <= units <= MOST_UNITS:
+            implied["design_what"], implied["design_where"] = usual_modules(int(units))
+        return implied
 
     def paper_overrides(self) -> Mapping[str, Value | None]:
         overrides: dict[str, Value | None] = {}
@@ -146,6 +201,8 @@ class WhatWhereSettings(Settings):
             (fixed and not (self.inherits_weights or genes_learn), "recombination", "nothing is inherited."),
             (self.architecture == "random", "design_what design_where", "it needs architecture = design or fixed."),
             (self.architecture != "random", "initial_both_share", "it needs architecture = random."),
+            (self.shape_set != 0, "shapes", "shape_set chooses them."),
+            (self.swap_every == 0, "other_shapes", "it needs swap_every."),
         )
         reasons = {name: reason for applies, names, reason in rules if applies for name in names.split()}
         return shared.unavailable(self.selection) | reasons

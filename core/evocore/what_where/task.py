@@ -1,63 +1,34 @@
-"""The What/Where task and the layout of a network's weights.
-
-The paper does not show its shapes. These come second-hand from the public repository henokyen/EOH,
-which attributes them to Rueckl, Cave & Kosslyn (1989).
-"""
-
-import hashlib
-from functools import cache
-from itertools import combinations
+"""The What/Where task and the layout of a network's weights."""
 
 import numpy as np
 
-from evocore.kernels.compiling import Array
+from evocore.kernels.compiling import Array, inlined
 
 SIDE = 5
 INPUTS = SIDE * SIDE
-HIDDEN = 18
 CHOICES = 9
 OUTPUTS = 2 * CHOICES
 PATTERNS = CHOICES * CHOICES
 """Pattern `9 * shape + position`; positions run row by row."""
-LIT = 5
-"""Every shape has this many cells."""
+FEWEST_UNITS, PAPER_UNITS, MOST_UNITS = 2, 18, 64
 
 WHAT, WHERE, BOTH = 0, 1, 2
 
 # A network is one row: input×hidden, hidden×output (What outputs first), hidden biases, output biases.
-TO_OUTPUT = INPUTS * HIDDEN
-WEIGHTS = HIDDEN_BIAS = TO_OUTPUT + HIDDEN * OUTPUTS
-OUTPUT_BIAS = HIDDEN_BIAS + HIDDEN
-PARAMETERS = OUTPUT_BIAS + OUTPUTS
+WEIGHTS_PER_UNIT = INPUTS + OUTPUTS
+PARAMETERS_PER_UNIT = WEIGHTS_PER_UNIT + 1
 
 WORST_ERROR = PATTERNS * CHOICES / 2
 
-_SHAPE_ROWS = (
-    "111 101 010 001 110 101 010 101 011",
-    "010 110 111 001 010 010 101 111 000",
-    "010 100 010 111 011 101 101 000 111",
-)
+
+def parameter_count(units: int) -> int:
+    return PARAMETERS_PER_UNIT * units + OUTPUTS
 
 
-def shapes(shape_set: int = 0) -> Array:
-    """Nine 3×3 shapes of zeros and ones."""
-    if shape_set == 0:
-        rows = [[list(map(int, cells)) for cells in row.split()] for row in _SHAPE_ROWS]
-        return np.array(rows, np.int8).swapaxes(0, 1)
-    grids = [np.isin(np.arange(9), cells).reshape(3, 3).astype(np.int8) for cells in combinations(range(9), LIT)]
-    # A shape that touches all four sides cannot be mistaken for another one, shifted.
-    spanning = [grid for grid in grids if all(side.any() for side in (grid[0], grid[2], grid[:, 0], grid[:, 2]))]
-    spanning.sort(key=lambda grid: hashlib.sha256(f"{shape_set}".encode() + grid.tobytes()).digest())
-    return np.array(spanning[:CHOICES])
-
-
-def retinas(shape_set: int = 0) -> Array:
-    """The 81 patterns as rows of 25 cells."""
-    images = np.zeros((CHOICES, CHOICES, SIDE, SIDE), np.int8)
-    for position in range(CHOICES):
-        top, left = divmod(position, 3)
-        images[:, position, top : top + 3, left : left + 3] = shapes(shape_set)
-    return images.reshape(PATTERNS, INPUTS)
+@inlined
+def turn_at(step: int, swap_every: int) -> int:
+    """Which of two alternating goals holds: 0 or 1."""
+    return step // swap_every % 2 if swap_every else 0
 
 
 def targets() -> Array:
@@ -66,18 +37,12 @@ def targets() -> Array:
     return np.hstack([np.eye(CHOICES)[shape], np.eye(CHOICES)[position]])
 
 
-@cache
-def lit_cells(shape_set: int) -> Array:
-    """For each pattern, the indices of its five lit cells."""
-    return np.ascontiguousarray(np.nonzero(retinas(shape_set))[1].reshape(PATTERNS, LIT), np.int64)
-
-
-def design(what: int, where: int) -> Array:
+def design(what: int, where: int, units: int = PAPER_UNITS) -> Array:
     """The architecture with so many What and Where units; the rest are Both."""
-    return np.repeat(np.array([WHAT, BOTH, WHERE], np.int8), [what, HIDDEN - what - where, where])
+    return np.repeat(np.array([WHAT, BOTH, WHERE], np.int8), [what, units - what - where, where])
 
 
-def owners() -> Array:
-    """For each parameter of a network, the hidden unit that it belongs to; `HIDDEN` for the output biases."""
-    unit = np.arange(HIDDEN)
-    return np.concatenate([np.tile(unit, INPUTS), np.repeat(unit, OUTPUTS), unit, np.full(OUTPUTS, HIDDEN)])
+def usual_modules(units: int) -> tuple[int, int]:
+    """How many What and Where units come nearest to Rueckl's 14 and 4 of 18."""
+    where = max(round(units * 4 / PAPER_UNITS), 1)
+    return units - where, where

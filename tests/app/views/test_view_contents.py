@@ -10,7 +10,7 @@ from evocore import Crew, InputError, Run
 from evocore.plasticity.inspection import net_input
 from evocore.plasticity.task import BETA, NOT_LIVED, TAU
 from evocore.what_where.inspection import Network
-from evocore.what_where.task import design, retinas
+from evocore.what_where.task import design
 from evogui.plasticity.boundary import boundary_chart
 from evogui.plasticity.views import errors_by_age
 from evogui.plots.data import Area, Crowd, Image, Line, Marks, Text
@@ -53,7 +53,7 @@ def test_hovering_makes_only_that_units_links_bold(frame):
 
 
 def test_a_probed_network_rings_its_answers_and_a_lesioned_unit_sends_nothing(frame):
-    network, retina = Network.of(frame, 0).lesioned([2]), retinas()[40]
+    network, retina = Network.of(frame, 0).lesioned([2]), frame.settings.shapes.retinas[40]
     chart = network_chart(network, LIGHT, retina=retina)
     (cross,) = layers_of(chart, Marks, shape="cross")
     assert not {

@@ -5,7 +5,8 @@ import pytest
 
 from app.pointing import click, drag, press, target, words
 from evocore.model.experiment import digest
-from evocore.what_where.task import WHAT, WHERE, retinas
+from evocore.what_where.shapes import shape_set
+from evocore.what_where.task import WHAT, WHERE
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def test_it_opens_on_the_selected_network_and_the_rank_slider_selects_another(wi
 def test_clicks_choose_the_shape_and_the_place(probe):
     click(probe.flow, "output", 2)
     click(probe.flow, "output", 9 + 8)
-    assert np.array_equal(probe.retina, retinas()[2 * 9 + 8])
+    assert np.array_equal(probe.retina, shape_set(0).retinas[2 * 9 + 8])
     assert "Shape 3 at the bottom right" in words(probe.flow.plot)
     assert "Where: right" in words(probe.flow.plot)
     click(probe.patterns, "pattern", 45)
@@ -103,4 +104,4 @@ def test_a_new_run_or_a_new_selection_lets_go_of_the_held_network(window, probe,
     probe.lesion([1])
     drive.start("what-where-weights", population=2, shape_set=3)
     assert not probe.network.lesions
-    assert np.array_equal(probe.retina, retinas(3)[probe.pattern])
+    assert np.array_equal(probe.retina, shape_set(3).retinas[probe.pattern])

@@ -11,10 +11,11 @@ import jax.numpy as jnp
 import numba
 import numpy as np
 
-from evocore.what_where.task import lit_cells, retinas, targets
+from evocore.what_where.shapes import shape_set
+from evocore.what_where.task import targets
 
 f32 = np.float32
-RETINAS, TARGETS, LIT = retinas().astype(f32), targets().astype(f32), lit_cells(0)
+RETINAS, TARGETS, LIT = shape_set(0).retinas.astype(f32), targets().astype(f32), shape_set(0).lit[:, :5].copy()
 FEEDS = np.repeat(np.array([[1, 0], [0, 1], [1, 1]], f32), 9, axis=1)
 RATE = f32(4)
 

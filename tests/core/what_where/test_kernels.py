@@ -4,21 +4,31 @@ import numpy as np
 import pytest
 
 from evocore.kernels.crew import Crew
-from evocore.what_where import task
+from evocore.what_where import lives, task
 from evocore.what_where.kernels import network_table
-from evocore.what_where.lives import errors_of, teach
 from evocore.what_where.settings import WhatWhereSettings
+from evocore.what_where.shapes import Shapes, shape_set
 from reference import what_where as reference
 
 KEY = -1234567890123456789
 ONE_THREAD = Crew(1)
+UNEVEN = Shapes.samples()[-1]
+"""From no lit cell to nine."""
 
 
-def population(count, reach, biases=True):
+def population(count, reach, biases=True, units=18):
     random = np.random.default_rng(count)
-    table, width = network_table(count), 810 if biases else 774
+    table, width = network_table(count, 44 * units + 18), 44 * units + 18 if biases else 43 * units
     table[:count, :width] = random.uniform(-reach, reach, (count, width))
-    return table, random.integers(0, 3, (count, 18)).astype(np.int8)
+    return table, random.integers(0, 3, (count, units)).astype(np.int8)
+
+
+def teach(table, architecture, rates, settings, key, crew):
+    return lives.teach(table, architecture, rates, settings, settings.goals[0], range(settings.epochs), key, crew)
+
+
+def errors_of(table, architecture, settings, crew):
+    return lives.errors_of(table, architecture, settings.goals[0], crew)
 
 
 def learning(**changes):
@@ -27,25 +37,33 @@ def learning(**changes):
 
 def test_the_task_is_the_nine_shapes_at_the_nine_places():
     retinas, targets = reference.task()
-    np.testing.assert_array_equal(task.retinas(0), retinas)
+    np.testing.assert_array_equal(shape_set(0).retinas, retinas)
     np.testing.assert_array_equal(task.targets(), targets)
 
 
-@pytest.mark.parametrize("shape_set", [0, 1, 2, 1000])
-def test_no_two_patterns_of_a_shape_set_look_alike(shape_set):
-    retinas = task.retinas(shape_set)
+@pytest.mark.parametrize("number", [0, 1, 2, 1000])
+def test_no_two_patterns_of_a_shape_set_look_alike(number):
+    retinas = shape_set(number).retinas
     assert len(np.unique(retinas, axis=0)) == 81
     assert (retinas.sum(axis=1) == 5).all()
 
 
 @pytest.mark.parametrize(
-    ("count", "reach", "biases", "shape_set"),
-    [(2, 0.3, False, 0), (16, 3, True, 0), (37, 3, False, 0), (37, 100, True, 0), (5, 3, True, 4)],
+    ("count", "reach", "biases", "changes"),
+    [
+        (2, 0.3, False, {}),
+        (16, 3, True, {}),
+        (37, 3, False, {}),
+        (37, 100, True, {}),
+        (5, 3, True, {"shape_set": 4}),
+        *((19, 2, True, {"shapes": UNEVEN, "hidden_units": units}) for units in (2, 7, 18, 33, 64)),
+    ],
 )
-def test_scores_match_the_reference(count, reach, biases, shape_set):
-    table, architecture = population(count, reach, biases)
-    errors = errors_of(table, architecture, WhatWhereSettings(biases=biases, shape_set=shape_set), ONE_THREAD)
-    expected = [reference.errors(table[i, :810], architecture[i], task.shapes(shape_set)) for i in range(count)]
+def test_scores_match_the_reference(count, reach, biases, changes):
+    settings = WhatWhereSettings(biases=biases, **changes)
+    table, architecture = population(count, reach, biases, settings.hidden_units)
+    errors = errors_of(table, architecture, settings, ONE_THREAD)
+    expected = [reference.errors(table[i], architecture[i], settings.goals[0].grids) for i in range(count)]
     np.testing.assert_allclose(errors, expected, rtol=2e-5)
 
 
@@ -71,6 +89,11 @@ def test_a_population_of_one_design_scores_and_learns_like_the_reference(what, w
         pytest.param({"slope_offset": 0.05}, (1, 1, 1), id="slope offset"),
         pytest.param({"loss": "cross-entropy", "target_margin": 0.2, "biases": False}, (0.3, 1, 1), id="all at once"),
         pytest.param({"shape_set": 3}, (2, 1, 1), id="other shapes"),
+        pytest.param({"shapes": UNEVEN}, (2, 1, 1), id="any number of cells"),
+        pytest.param({"hidden_units": 2}, (2, 1, 1), id="fewest units"),
+        pytest.param({"hidden_units": 64, "shapes": UNEVEN, "biases": False}, (0.5, 1, 1), id="most units"),
+        pytest.param({"what_weight": 2.5, "where_weight": 0.2, "slope_offset": 0.02}, (1, 1, 1), id="weighted tasks"),
+        pytest.param({"what_weight": 0, "loss": "cross-entropy"}, (0.3, 1, 1), id="one task dropped"),
         pytest.param({"epochs": 30}, (1, 0.2, 12), id="falling s(t), over more than one leg"),
         pytest.param({"epochs": 4}, (0.5, 3, 2), id="rising s(t)"),
         pytest.param({"epochs": 0}, (4, 1, 1), id="no epochs"),
@@ -78,14 +101,15 @@ def test_a_population_of_one_design_scores_and_learns_like_the_reference(what, w
 )
 def test_backpropagation_matches_the_reference(changes, rates):
     settings = learning(**changes)
-    table, architecture = population(19, 0.5, settings.biases)
-    start, own_rates = table[:, :810].copy(), np.tile(np.float64(rates), (19, 1))
+    table, architecture = population(19, 0.5, settings.biases, settings.hidden_units)
+    width = task.parameter_count(settings.hidden_units)
+    start, own_rates = table[:, :width].copy(), np.tile(np.float64(rates), (19, 1))
     own_rates[:, (0, 2)] *= np.linspace(0.5, 1, 19)[:, None]
     assert not teach(table, architecture, own_rates, settings, KEY, ONE_THREAD).any()
     for i in (0, 7, 18):
-        shapes = task.shapes(settings.shape_set)
+        shapes = settings.goals[0].grids
         expected = reference.learn(start[i], architecture[i], own_rates[i], settings, KEY, shapes)
-        np.testing.assert_allclose(table[i, :810], expected, atol=2e-4)
+        np.testing.assert_allclose(table[i, :width], expected, atol=2e-4)
         unexpressed = ~reference.expressed(architecture[i])
         assert (reference.parts(table[i])[1] == reference.parts(start[i])[1])[unexpressed].all()
 
@@ -103,7 +127,7 @@ def test_a_whole_default_life_ends_with_the_references_errors():
 
 def test_learning_depends_on_neither_neighbours_nor_threads():
     (table, architecture), settings = population(37, 0.5), learning(epochs=60)
-    alone = network_table(1)
+    alone = network_table(1, 810)
     alone[0] = table[20]
     with Crew(3) as crew:
         teach(table, architecture, np.ones((37, 3)), settings, KEY, crew)

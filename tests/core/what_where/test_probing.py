@@ -59,7 +59,7 @@ def test_a_units_lesion_costs_nothing_in_the_task_that_it_does_not_feed(modular)
 
 def test_failures_are_laid_out_by_task_shape_and_position(modular):
     damaged = modular.lesioned([0, 1, 2, 3, 4, 17])
-    for pattern, retina in enumerate(task.retinas()):
+    for pattern, retina in enumerate(modular.shapes.retinas):
         shape, position = divmod(pattern, 9)
         wrong = damaged.activity(retina)[1].argmax(axis=1) != (shape, position)
         assert damaged.failures[:, shape, position].tolist() == wrong.tolist()

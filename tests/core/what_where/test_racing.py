@@ -5,6 +5,7 @@ import pytest
 
 from evocore import Cancelled, Crew, InputError, Run
 from evocore.what_where.race import design_settings, learning_settings, race
+from evocore.what_where.shapes import shape_set
 from evocore.what_where.task import WHAT, WORST_ERROR, design
 
 SHARED, SPLIT = design(0, 0), design(14, 4)
@@ -65,8 +66,9 @@ def test_a_race_can_be_cancelled():
     ("designs", "options", "message"),
     [
         ([], {}, "number of designs"),
-        ([SPLIT[:-1]], {}, "18 genes"),
-        ([SPLIT + 2], {}, "18 genes"),
+        ([SPLIT[:1]], {}, "2 to 64 genes"),
+        ([SPLIT, SPLIT[:-1]], {}, "same number of genes"),
+        ([SPLIT + 2], {}, "2 to 64 genes"),
         ([SPLIT], {"seeds": 0}, "seeds must be"),
         ([SPLIT], {"settings": {"epochs": -1}}, "epochs must be"),
         ([SPLIT], {"settings": {"selection": "none"}}, "not selection"),
@@ -84,7 +86,7 @@ def test_a_design_founds_a_population():
 
 
 def test_a_race_takes_over_how_a_run_learns_only_if_it_does():
-    learning = Run.start("what-where-learning", 1, {"population": 2, "epochs": 3, "shape_set": 2}).settings
+    learning = Run.start("what-where-learning", 1, {"population": 2, "epochs": 3, "shape_set": 2}).frame()
     assert finish([SPLIT], settings=learning_settings(learning)).total_epochs == 3
-    evolving = Run.start("what-where-weights", 1, {"population": 2, "shape_set": 2}).settings
-    assert learning_settings(evolving) == {"shape_set": 2}
+    evolving = Run.start("what-where-weights", 1, {"population": 2, "shape_set": 2}).frame()
+    assert learning_settings(evolving) == {"shapes": shape_set(2)}

@@ -1,21 +1,27 @@
 """Whole steps through the public API, beside the peers on the same work.
 
-python tests/benchmarks/kernels.py [ratios] [threads] [populations]
+python tests/benchmarks/kernels.py [--native] [ratios] [threads] [populations] [without_fma]
 
+Everyone is held to AVX2, unless `--native` lets them use all that this CPU has.
 It needs the `benchmark` extra and a C compiler. The exit status is 1 if a target is missed or a peer disagrees.
 """
 
 import os
+import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
-from time import perf_counter
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
+from multiprocessing import get_context
+from time import perf_counter, thread_time
+from unittest.mock import patch
 
 import numpy as np
+from instructions import AVX2, held_to_avx2, numba_for, numpy_extensions
 
 from evocore import Crew, Run
 from evocore.examples import open_example
+from evocore.kernels.lanes import LANES
 from evocore.model.catalogue import preset, presets
 from evocore.plasticity.lives import live_years, newborn
 from evocore.plasticity.task import ETA, LIFETIME, MOMENTUM
@@ -28,6 +34,9 @@ AGREEMENT = 0.1
 ONLY_NEVER_SLOWER = ("what-where-weights", "what-where-fixed")
 NOISE = 0.95
 """Two timings of the very same work can differ by this much."""
+OVER_C_EVOLVED, OVER_C_OTHERWISE, OVER_WEIGHTS, OVER_LEARNING = (2.3, 2.3, 6.8, 12) if LANES == 16 else (3, 2, 6, 12)
+"""With AVX-512, the targets are what the first version reached."""
+WITHOUT_FMA, MOST_SLOWER = "goldmont-plus", 10
 
 
 @contextmanager
@@ -87,7 +96,7 @@ def typical(errors):
     return np.median(errors.mean(axis=1))
 
 
-def plasticity_race(title, run, ours, years, steps, target, target_of_c=None):
+def plasticity_race(title, run, ours, years, steps, target, target_of_c):
     from peers.plasticity import PYTHON_PEERS, c_builds
 
     networks = newborn(run.state["genes"], run.state["life"], run.settings)
@@ -106,18 +115,19 @@ def ratios():
     with one_core(), np.errstate(all="ignore"):
         from peers.what_where import EVOLVERS, LEARNERS
 
-        run = open_example("plasticity-g1")
-        yield from plasticity_race("plasticity, evolved", run, stepper(run, 1), LIFETIME, 1, 10, 2)
+        for title, name in (("evolved", "plasticity-g1"), ("evolved without s(t)", "plasticity-g1-constant")):
+            run = open_example(name)
+            yield from plasticity_race(f"plasticity, {title}", run, stepper(run, 1), LIFETIME, 1, 10, OVER_C_EVOLVED)
         first = partial(Run.start, "plasticity-g1", crew=Crew(1))
-        yield from plasticity_race("plasticity, first generation", first(), first, LIFETIME, 1, 7)
+        yield from plasticity_race("plasticity, first generation", first(), first, LIFETIME, 1, 7, OVER_C_OTHERWISE)
         run = open_example("plasticity-ss")
-        yield from plasticity_race("plasticity, SS", run, stepper(run, 30), 1, 30, 7)
+        yield from plasticity_race("plasticity, SS", run, stepper(run, 30), 1, 30, 7, OVER_C_OTHERWISE)
 
         run = open_example("what-where-weights")
         genes, weights = run.state["architecture"], run.state["weights"]
         evolvers = {name: lambda peer=peer: peer(genes.copy(), weights.copy(), 1000) for name, peer in EVOLVERS.items()}
         usual = run.frame().column("error_total")[-1000:].mean()
-        yield from against("What/Where weights", 1000, stepper(run, 1000), evolvers, 6, usual)
+        yield from against("What/Where weights", 1000, stepper(run, 1000), evolvers, OVER_WEIGHTS, usual)
 
         run = open_example("what-where-learning")
         genes, epochs, reach = run.state["architecture"], run.settings.epochs, run.settings.initial_range
@@ -127,7 +137,7 @@ def ratios():
             .astype(np.float32)
         )
         learners = {name: partial(peer, genes, weights, epochs) for name, peer in LEARNERS.items()}
-        yield from against("What/Where learning", 1, stepper(run, 1), learners, 10, run.stats["error_total"])
+        yield from against("What/Where learning", 1, stepper(run, 1), learners, OVER_LEARNING, run.stats["error_total"])
 
 
 def steps_for(run, seconds=0.2):
@@ -174,9 +184,44 @@ def populations():
             yield name, size, costs[size] / costs[usual], target, verdict(costs[size] / costs[usual] <= target)
 
 
+@cache
+def _stepper_of(name):
+    run = open_example(name)
+    steps = steps_for(run, 0.02)
+    return steps, stepper(run, steps)
+
+
+def _take_steps(name):
+    """Milliseconds of this thread's CPU time a step, and the result."""
+    steps, work = _stepper_of(name)
+    started, result = thread_time(), work()
+    return 1000 * (thread_time() - started) / steps, result
+
+
+def without_fma():
+    yield "one core", "ms a step with AVX2", "without FMA", "slower by", "at most", ""
+    with ExitStack() as stack:
+        pools = {cpu: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for cpu in (AVX2, WITHOUT_FMA)}
+        for cpu, pool in pools.items():
+            with patch.dict(os.environ, numba_for(cpu)):
+                pool.submit(int).result()  # The process starts with its first job.
+        for name in ("what-where-weights", "what-where-learning", "plasticity-g1", "plasticity-ss"):
+            turns = [[pool.submit(_take_steps, name).result() for pool in pools.values()] for _ in range(ROUNDS)]
+            (fast, result), (slow, other_result) = map(min, zip(*turns, strict=True))
+            outcome = verdict(slow / fast <= MOST_SLOWER) if result == other_result else "DISAGREES"
+            yield name, fast, slow, slow / fast, MOST_SLOWER, outcome
+
+
 if __name__ == "__main__":
-    parts, outcomes = {part.__name__: part for part in (ratios, threads, populations)}, set()
-    for chosen in sys.argv[1:] or parts:
+    words = sys.argv[1:]
+    if not {"--native", "--held"} & set(words):
+        if not {"AVX2", "X86_V3"} & set(numpy_extensions()):
+            sys.exit("This CPU has no AVX2. Use --native.")
+        held = os.environ | held_to_avx2(numpy_extensions())
+        sys.exit(subprocess.call([sys.executable, __file__, "--held", *words], env=held))
+    print(f"{os.environ.get('NUMBA_CPU_NAME', 'native')}: {LANES} lanes; NumPy uses", *numpy_extensions(), end="\n\n")
+    parts, outcomes = {part.__name__: part for part in (ratios, threads, populations, without_fma)}, set()
+    for chosen in [word for word in words if word not in ("--native", "--held")] or parts:
         rows = [[f"{cell:.3g}" if isinstance(cell, float) else cell for cell in row] for row in parts[chosen]()]
         print_table(rows)
         print(flush=True)

@@ -5,15 +5,19 @@ lives: they are spared birth, selection and statistics.
 """
 
 import ctypes
+import os
 import subprocess
 import tempfile
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import jax
 import jax.numpy as jnp
 import numba
 import numpy as np
+
+from evocore.kernels.lanes import LANES
 
 f32 = np.float32
 
@@ -103,11 +107,13 @@ def with_numba(weights, traits, years):
 
 
 def c_builds():
-    """The C peer, built with each vector width and block size, by name. A benchmark reports the fastest."""
+    """The C peer, built for numba's CPU with each vector width and block size, by name. The fastest counts."""
     folder, builds = Path(tempfile.mkdtemp()), {}
-    for lanes, width in ((16, 256), (16, 512), (32, 256), (32, 512)):
+    cpu = f"-march={os.environ.get('NUMBA_CPU_NAME', 'native')} -mtune=native"
+    widths = (256, 512) if LANES == 16 else (256,)
+    for lanes, width in product((8, 16, 32), widths):
         program = folder / f"lives-{lanes}-{width}"
-        flags = f"-Ofast -march=native -fopenmp-simd -mprefer-vector-width={width} -DLANES={lanes} -shared -fPIC"
+        flags = f"-Ofast {cpu} -fopenmp-simd -mprefer-vector-width={width} -DLANES={lanes} -shared -fPIC"
         subprocess.run(["cc", *flags.split(), Path(__file__).with_suffix(".c"), "-o", program, "-lm"], check=True)
         builds[f"C, {lanes} lanes, {width} bits"] = partial(_with_c, ctypes.CDLL(str(program)))
     return builds

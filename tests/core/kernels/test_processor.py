@@ -17,8 +17,8 @@ X86, ARM = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
     ("triple", "name", "features", "lanes", "has_fma"),
     [
         (X86, "skylake-avx512", "", 16, True),
-        (X86, "znver4", "", 16, True),
-        (X86, "znver4", "-avx512f", 8, True),
+        (X86, "tigerlake", "", 16, True),
+        (X86, "tigerlake", "-avx512f", 8, True),
         (X86, "alderlake", "", 8, True),
         (X86, "generic", "+avx2,+fma", 8, True),
         (X86, "haswell", "-fma", 4, False),

@@ -16,7 +16,8 @@ from evogui.services.live_job import LiveJob
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
 from evogui.views.captions import caption, position, value_text
-from evogui.widgets.basic import Button, Label, NumberField, row, tip
+from evogui.widgets.basic import Button, Label, row, tip
+from evogui.widgets.fields import NumberField
 from evogui.widgets.plot import PlotWidget
 
 _WAYS = ("without s(t)", "with s(t)")
@@ -50,7 +51,6 @@ class EvaluationPage(PlotPage):
         charts = beside((self.learning, 1), (self.peak, 1), (self.tail, 1))
         self.setLayout(stacked((controls, 0), (self.bar, 0), (self.scores, 0), (charts, 1), (self.warning, 0)))
         self.circles_field.entered.connect(self.set_circles)
-        self.circles_field.refused.connect(host.notices.say)
         for signal in (self._job.changed, self.example.toggled, self.switch_off.toggled):
             signal.connect(self.redraw)
         host.session.frame_changed.connect(self._follow)
@@ -79,7 +79,7 @@ class EvaluationPage(PlotPage):
         try:
             self.circles = whole_number("Circles", circles, 1, MAX_CIRCLES)
         except InputError as error:
-            self.host.notices.say(str(error))
+            self.circles_field.refuse(str(error))
         self.redraw()
 
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:

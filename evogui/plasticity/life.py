@@ -82,8 +82,6 @@ class LifePage(PlotPage):
         self.age_slider.valueChanged.connect(self.show_age)
         self.beta.chosen.connect(lambda beta: self.try_plasticity(beta, self.tried.tau))
         self.tau.chosen.connect(lambda tau: self.try_plasticity(self.tried.beta, tau))
-        for dial in (self.beta, self.tau):
-            dial.field.refused.connect(self.host.notices.say)
         self.square.nudged.connect(self._nudge)
         for card in (self.square, self.curve):
             card.clicked.connect(self._take_hold)

@@ -6,15 +6,20 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, Signal
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
+from evocore.base.outputs import free_name, same_file
 from evocore.kernels.compile_watch import compiling
 from evocore.model.presets import Preset
+from evocore.runs.snapshot import Snapshot
+from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import open_source
 from evogui.services.jobs import Jobs
 from evogui.services.preferences import read_preferences, remember_recent
 from evogui.services.session import Session, Then
+from evogui.services.stamp import Stamp
 from evogui.widgets import dialogs
-from evogui.widgets.notices import Notices
+from evogui.widgets.notices import Notice, Notices
 
 NEW_SEEDS = 100_000
 """Short enough to read out to a class."""
@@ -22,21 +27,40 @@ NEW_SEEDS = 100_000
 
 class Document(QObject):
     renamed = Signal()
+    saved = Signal(str)
+    """With a sentence that says so."""
 
     def __init__(self, window: QWidget, session: Session, jobs: Jobs, notices: Notices) -> None:
         super().__init__(window)
         self._window, self._session, self._jobs, self._notices = window, session, jobs, notices
         self.path: Path | None = None
+        self._source: Stamp | None = None
+        """The file that held the run when it was last opened or saved."""
+        self._loss = ""
+        """What became of that file, if it no longer does."""
+        self._loss_notice: Notice | None = None
+        self._saving = 0
         session.run_replaced.connect(lambda: self._belong_to(None))
+
+    @property
+    def blank(self) -> bool:
+        """Whether the run is nothing but a seed and settings."""
+        status = self._session.status
+        if status is None or self.path or self._session.playing or status.compared:
+            return False
+        snapshot = status.snapshot
+        return not (status.frame.last_step or snapshot.title or snapshot.notes or len(snapshot.branches) > 1)
 
     def replace(self, then: Callable[[], object], doing: str = "going on") -> None:
         """Call `then`, which may discard the run, once its work is saved or the user has given it up."""
 
         def ask() -> None:
+            self.check_source()
             if self._session.unsaved:
                 # Saving takes a moment, in which more work may be done.
                 answers = {"Save": lambda: self.save(lambda: self.replace(then, doing)), "Discard": then}
-                dialogs.ask(self._window, f"This run has work that is not saved. Save it before {doing}?", answers)
+                state = f"{self._loss} This run is not saved." if self._loss else "This run has work that is not saved."
+                dialogs.ask(self._window, f"{state} Save it before {doing}?", answers)
             else:
                 then()
 
@@ -47,16 +71,46 @@ class Document(QObject):
         else:
             self._session.when_settled(ask)
 
-    def start(self, preset: str | Preset, seed: int, settings: Mapping[str, object] | None = None) -> None:
-        """A new run, which plays if this one was playing."""
+    def start(
+        self,
+        preset: str | Preset,
+        seed: int,
+        settings: Mapping[str, object] | None = None,
+        then: Then = None,
+        settings_kept: bool = False,
+    ) -> None:
+        """A new run, which plays if this one was playing. `then` is called as soon as it has been asked for.
+
+        If the `settings_kept` are this run's own, a blank run has nothing to lose.
+        """
         playing = self._session.playing
 
         def begin() -> None:
             self._session.start(preset, seed, settings)
             if playing:
                 self._session.play()
+            if then:
+                then()
 
-        self.replace(begin, "starting another")
+        if settings_kept and self.blank:
+            begin()
+        else:
+            self.replace(begin, "starting another")
+
+    def check_source(self) -> None:
+        """A run whose file no longer holds it is not saved."""
+        if self._source and not self._loss and not self._saving and not self._source.holds():
+            name = self.path.name if self.path else "Its copy on the shelf"
+            self._loss = f"{name} {'has changed on disk' if self._source.path.exists() else 'is gone'}."
+            self._session.mark_unsaved()
+
+    def look_at_disk(self) -> None:
+        """Tell the user as soon as something else has taken the place of the run's file."""
+        known = self._loss
+        self.check_source()
+        if (path := self.path) and self._loss != known:
+            keep = {"Keep both": lambda: self.save_to(free_name(path))} if path.exists() else {"Save": self.save}
+            self._loss_notice = self._notices.offer(f"{self._loss} This window still has the run as it was.", keep)
 
     def unused_seed(self) -> int:
         present = self._session.frame.seed if self._session.frame else 0
@@ -69,12 +123,20 @@ class Document(QObject):
             if path.suffix.lower() == ".toml":
                 self._session.replace(lambda crew: open_source(path, crew=crew), f"Opening {path.name}…")
             else:
-                self._session.open(path, lambda: self.opened(path))
+                self._load(path, self.opened)
 
         self.replace(load, f"opening {path.name}")
 
-    def opened(self, path: Path) -> None:
-        self._belong_to(path.absolute())
+    def opened(self, source: Stamp) -> None:
+        self._belong_to(source.path, source)
+
+    def restore(self, path: Path) -> None:
+        """Open a run from the shelf, which Save never writes to."""
+
+        def restored(source: Stamp) -> None:
+            self._source = source
+
+        self.replace(lambda: self._load(path, restored), "restoring another")
 
     def ask_to_open(self) -> None:
         kinds = f"{dialogs.SNAPSHOT_FILTER};;Settings files (*.toml)"
@@ -92,22 +154,40 @@ class Document(QObject):
             title, kinds = "Save the run", dialogs.SNAPSHOT_FILTER
             dialogs.ask_file_to_save(self._window, title, suggestion, kinds, lambda path: self.save_to(path, then))
 
-    def save_to(self, path: Path, then: Then = None) -> None:
-        """If it fails, the user is told, the run stays unsaved and `then` is not called."""
+    def save_to(self, path: Path, then: Then = None, regardless: bool = False) -> None:
+        """If it fails, the user is told, the run stays unsaved and `then` is not called.
+
+        What something else has written to the run's file is replaced only `regardless`, or if the user says so.
+        """
 
         def write() -> None:
             if (status := self._session.status) is None:
                 return
 
-            def saved(_: None) -> None:
+            source = self._source
+
+            def store() -> Stamp | None:
+                own = source if source and same_file(source.path, path) else None
+                if own and not regardless and path.exists() and not own.holds():
+                    return None
+                status.snapshot.save(path)
+                if own:
+                    own.renew()  # A second save may be next in line, before the window has heard of this one.
+                return own or Stamp(path)
+
+            def stored(stamp: Stamp | None) -> None:
+                if stamp is None:
+                    self._ask_about_rival(path, then)
+                    return
                 self._session.mark_saved(status)
                 if self._session.status and self._session.status.serial == status.serial:
-                    self._belong_to(path.absolute())
-                self._notices.say(f"Saved {path.name} at {status.frame.step_name} {status.frame.step}.")
+                    self._belong_to(path.absolute(), stamp)
+                self.saved.emit(f"Saved {path.name} at {status.frame.step_name} {status.frame.step}.")
                 if then:
                     then()
 
-            self._jobs.on_disk(f"Saving {path.name}…", lambda: status.snapshot.save(path), saved)
+            self._saving += 1
+            self._jobs.on_disk(f"Saving {path.name}…", store, stored).ended.connect(self._end_saving)
 
         self._session.when_settled(write)
 
@@ -125,8 +205,34 @@ class Document(QObject):
         stem = self.path.stem if self.path else f"{frame.preset}-seed-{frame.seed}" if frame else "run"
         return self.folder() / f"{stem}{ending}"
 
-    def _belong_to(self, path: Path | None) -> None:
-        self.path = path
+    def _load(self, path: Path, then: Callable[[Stamp], object]) -> None:
+        stamps: list[Stamp] = []
+
+        def read() -> Snapshot:
+            stamps.append(Stamp(path))  # First, so that a change in between is noticed.
+            return read_snapshot(path)
+
+        self._session.open(read, lambda: then(stamps[0]))
+
+    def _end_saving(self) -> None:
+        self._saving -= 1
+
+    def _ask_about_rival(self, path: Path, then: Then) -> None:
+        other = free_name(path)
+        question = (
+            f"{path.name} has changed on disk since this window read or wrote it. "
+            f"Keep both, and save this run as {other.name}?"
+        )
+        answers = {
+            "Keep both": lambda: self.save_to(free_name(path), then),
+            "Replace": lambda: self.save_to(path, then, regardless=True),
+        }
+        dialogs.ask(self._window, question, answers)
+
+    def _belong_to(self, path: Path | None, source: Stamp | None = None) -> None:
+        self.path, self._source, self._loss = path, source, ""
+        if self._loss_notice and isValid(self._loss_notice):
+            self._loss_notice.dismiss()
         if path:
             self._jobs.on_disk("", lambda: remember_recent(path))
         self.renamed.emit()

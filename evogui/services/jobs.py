@@ -108,6 +108,10 @@ class Jobs(QObject):
         """`start`, for work that writes `path`."""
         return self.start(f"Exporting {path.name}…", write, lambda _: self._notices.say(f"Exported {path.name}."))
 
+    def wait_for_disk(self) -> None:
+        """Block until all that was given to `on_disk` is done."""
+        self._files.submit(lambda: None).result()
+
     def _submit(
         self,
         pool: ThreadPoolExecutor,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from time import monotonic, sleep
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -20,6 +21,7 @@ from evogui.widgets.timers import timer
 Then = Callable[[], object] | None
 """Called on the GUI thread once the work is done and on show. Not called if it failed or was abandoned."""
 Failed = Callable[[Exception], object] | None
+CATCH_UP_SECONDS = 0.2
 
 
 class Session(QObject):
@@ -47,7 +49,7 @@ class Session(QObject):
         # A timer pulls the latest frame. A signal for each step would swamp the GUI thread.
         self._timer = timer(self, round(1000 * FRAME_SECONDS), self._pull)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
-        self._timer.start()
+        self._closed = False
 
     @property
     def frame(self) -> Frame | None:
@@ -184,7 +186,18 @@ class Session(QObject):
         else:
             self._when_settled.append(then)
 
+    def catch_up(self, otherwise: Then = None) -> bool:
+        """Wait a moment for everything asked for to be on show. If that is too short, call `otherwise` once it is."""
+        deadline = monotonic() + CATCH_UP_SECONDS
+        while not self.settled and not self._closed and monotonic() < deadline:
+            sleep(0.001)
+            self._pull()
+        if otherwise and not self.settled:
+            self.when_settled(otherwise)
+        return self.settled
+
     def close(self) -> None:
+        self._closed = True
         self._timer.stop()
         self._worker.close()
 
@@ -203,6 +216,8 @@ class Session(QObject):
     def _submit(self, request: Request) -> None:
         self.settled, self.waiting = False, self.waiting or request.waiting
         self._worker.submit(request)
+        if not (self._timer.isActive() or self._closed):
+            self._timer.start()
         self.status_changed.emit()
 
     def _pull(self) -> None:
@@ -212,6 +227,8 @@ class Session(QObject):
         self.waiting = news.serving.waiting if news.serving else ""
         if self.settled:
             self.playing = news.playing
+            if not self.playing:
+                self._timer.stop()  # The worker has nothing more to say until it is asked.
         if news.status and news.status is not before:
             self._announce(before, news.status)
         if news.status is not before or flags != (self.playing, self.settled, self.waiting):

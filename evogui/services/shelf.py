@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from evocore.base.errors import InputError
-from evocore.base.files import atomic_write, read_text
+from evocore.base.files import atomic_write, make_folder, read_text
 from evocore.base.limits import MAX_NAME, short_text
 from evocore.runs.snapshot.reading import Summary, read_summary
 from evogui.services.jobs import Jobs
@@ -67,17 +67,12 @@ class Shelf(QObject):
         path = self._folder / f"{time.time_ns():020}-{secrets.token_hex(2)}.evo"
 
         def write() -> None:
-            with suppress(OSError):  # Saving explains it better.
-                self._folder.mkdir(parents=True, exist_ok=True)
+            make_folder(self._folder)
             thumbnail = picture.scaledToWidth(THUMBNAIL_WIDTH, Qt.TransformationMode.SmoothTransformation)
             status.snapshot.save(path, png(thumbnail))
             _write_name(path, name)
 
-        def written(_: None) -> None:
-            self._session.mark_saved(status)
-            self.frozen.emit(name)
-
-        self._jobs.on_disk("Freezing…", write, written)
+        self._jobs.on_disk("Freezing…", write, lambda _: self.frozen.emit(name))
         self.refresh()
 
     def _read(self) -> list[Shelved]:

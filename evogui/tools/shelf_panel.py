@@ -42,8 +42,7 @@ class ShelfCard(QFrame):
         self.setLayout(column(top, row(self.restore, self.compare, None, self.more), margin=7))
 
     def _restore(self) -> None:
-        host, path = self.host, self._item.path
-        host.document.replace(lambda: host.session.open(path), "restoring the other")
+        self.host.document.restore(self._item.path)
 
     def _compare(self) -> None:
         self.host.session.compare_with(self._item.path, self._item.name, self.host.show_views)

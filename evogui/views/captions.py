@@ -18,7 +18,9 @@ def value_text(value: object) -> str:
     """A setting's value, written so that it can be typed back; of a `Text`, the short form."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    return f"{value:.6g}" if isinstance(value, float) else str(brief(value))
+    if isinstance(value, float):
+        return short if float(short := f"{value:.6g}") == value else str(value)
+    return str(brief(value))
 
 
 def position(frame: Frame) -> str:

@@ -31,7 +31,8 @@ from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
 from evogui.views.captions import value_text
 from evogui.what_where.bench_plots import LETTERS, curves_plot, design_keys, design_name, design_plot, standings_plot
-from evogui.widgets.basic import Button, Choice, Label, NumberField, Readout, column, em, icon_button, row, tip
+from evogui.widgets.basic import Button, Choice, Label, Readout, column, em, icon_button, row, tip
+from evogui.widgets.fields import NumberField
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
 from evogui.widgets.timers import timer
@@ -91,7 +92,6 @@ class BenchPage(PlotPage):
         for name, field in (("seeds", self.seeds_field), ("epochs", self.epochs_field)):
             field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             field.entered.connect(partial(self.choose, name))
-            field.refused.connect(self.host.notices.say)
         self.loss.textActivated.connect(partial(self.choose, "loss"))
         self.rows = [DesignRow(self, number) for number in range(len(LETTERS))]
         for number, each in enumerate(self.rows):
@@ -128,7 +128,7 @@ class BenchPage(PlotPage):
                 race_rules(self._chosen | {name: value})
                 self._chosen[name] = value
         except InputError as error:
-            self.host.notices.say(str(error))
+            (self.seeds_field if name == "seeds" else self.epochs_field).refuse(str(error))
         else:
             self._forget_race()
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from evogui.widgets.basic import elided, em, literal, tip
+from evogui.widgets.drafts import Drafts
 
 MAX_NAME_EMS = 24
 
@@ -20,7 +21,7 @@ def add(
     enabled: bool = True,
 ) -> QAction:
     action = menu.addAction(caption)
-    action.triggered.connect(lambda: act())
+    action.triggered.connect(lambda: Drafts.of(menu).before(act))  # A native menu bar passes no click to the window.
     action.setShortcut(QKeySequence(keys))
     action.setAutoRepeat(False)
     action.setEnabled(enabled)
@@ -40,6 +41,7 @@ def changing_menu(title: str, parent: QWidget, fill: Callable[[QMenu], object]) 
     def refill() -> None:
         menu.clear()
         for submenu in menu.findChildren(QMenu):
+            submenu.setParent(None)  # Or PySide keeps its wrapper for as long as the parent lives.
             submenu.deleteLater()
         fill(menu)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -12,16 +12,11 @@ from PySide6.QtWidgets import (
     QFrame,
     QLabel,
     QLayout,
-    QLineEdit,
     QPushButton,
     QScrollArea,
     QWidget,
 )
 
-from evocore.base.errors import InputError
-from evocore.base.typed_numbers import parse_number, parse_whole
-from evocore.model.settings import Value
-from evogui.views.captions import value_text
 from evogui.widgets.icons import icon
 
 Item = QWidget | QLayout | None
@@ -212,53 +207,3 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
-
-
-class NumberField(QLineEdit):
-    """Takes 0.05, 0,05, 5% and 5e-2 in every locale, which a spin box does not."""
-
-    entered = Signal(object)
-    refused = Signal(str)
-
-    def __init__(self, name: str, whole: bool, digits: int = 7) -> None:
-        super().__init__()
-        self._parse: Callable[[str], float] = parse_whole if whole else parse_number
-        self._digits, self._shown = digits, ""
-        self.setAccessibleName(name)
-        self.setMaxLength(40)
-        self.setAcceptDrops(False)  # A file dropped here is meant for the window.
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.editingFinished.connect(self._finish)
-
-    def show_number(self, value: Value) -> None:
-        """Leaves alone whatever is being typed."""
-        self._shown = value_text(value)
-        if not self.isModified() and self.text() != self._shown:
-            self.setText(self._shown)
-            self.setCursorPosition(0)
-
-    def _finish(self) -> None:
-        if not self.isModified():
-            return
-        typed = self.text()
-        self.setText(self._shown)
-        try:
-            value = self._parse(typed)
-        except InputError as error:
-            self.refused.emit(f"{error}.")
-        else:
-            self.entered.emit(value)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.isModified():
-            self.setText(self._shown)
-        elif event.key() == Qt.Key.Key_Space and not self.isModified():
-            event.ignore()  # The window plays or pauses.
-        else:
-            super().keyPressEvent(event)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0" * (self._digits + 2)), super().sizeHint().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()

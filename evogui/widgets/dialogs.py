@@ -1,5 +1,6 @@
 """Questions and messages. None of them blocks: the answer comes to a callback, and the run goes on being drawn."""
 
+import logging
 import re
 import traceback
 from collections.abc import Callable, Mapping
@@ -12,7 +13,7 @@ from evocore.base.errors import InputError
 
 SNAPSHOT_FILTER = "evogui snapshots (*.evo)"
 FIGURE_FILTER = "PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"
-TABLE_FILTER = "CSV table (*.csv)"
+TABLE_FILTER = "Spreadsheet (*.xlsx);;CSV table, for scripts (*.csv)"
 
 
 def present(dialog: QDialog) -> None:
@@ -37,7 +38,9 @@ def show_error(parent: QWidget, error: Exception) -> None:
     if is_expected(error):
         box = _message(parent, str(error))
     else:
-        box = _message(parent, f"Something went wrong: {error!r}\n\nThe run is kept as it was, and can be saved.")
+        logging.getLogger(__name__).error("Unexpected error in the window", exc_info=error)
+        advice = "The run is kept as it was, and can be saved. Help > Open the log has the details for a report."
+        box = _message(parent, f"Something went wrong: {error!r}\n\n{advice}")
         box.setDetailedText("".join(traceback.format_exception(error)))
     box.setIcon(QMessageBox.Icon.Warning)
     present(box)

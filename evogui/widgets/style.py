@@ -48,6 +48,7 @@ def style_sheet(theme: Theme, points: float) -> str:
     [role=notice] {{ background: {tint}; border: 1px solid {accent}; border-radius: 10px; }}
     [role=row] {{ border: 2px solid transparent; border-radius: 8px; }}
     [role=highlighted] {{ background: {tint}; border: 2px solid {accent}; border-radius: 8px; }}
+    [role=waiting] {{ border: 2px dashed {accent}; border-radius: 8px; }}
     [role=title] {{ font-size: {points * 1.25:.1f}pt; font-weight: 600; }}
     [role=heading] {{ font-weight: 600; }}
     [role=muted] {{ color: {muted}; }}
@@ -81,6 +82,10 @@ def style_sheet(theme: Theme, points: float) -> str:
     QLineEdit, QPlainTextEdit, QComboBox {{ background: {field}; color: {text}; border: 1px solid {border};
                                             border-radius: 6px; padding: {gap // 2}px {gap}px; }}
     QLineEdit:focus, QPlainTextEdit:focus, QComboBox:focus {{ border-color: {accent}; }}
+    QLineEdit[role=draft] {{ border: 1px dashed {accent}; }}
+    QLineEdit[role=wrong] {{ border-color: {theme.danger}; }}
+    [role=balloon] {{ background: {surface}; color: {theme.danger}; border: 1px solid {theme.danger};
+                      border-radius: 6px; padding: {gap}px; }}
     QLineEdit:disabled, QComboBox:disabled {{ color: {faint}; }}
     QComboBox {{ combobox-popup: 0; }}
     QComboBox::drop-down {{ border: none; width: {mark + gap}px; }}

@@ -1,9 +1,10 @@
-"""The About box."""
+"""The boxes of the Help menu."""
 
-from PySide6.QtCore import Qt, qVersion
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import Qt, QUrl, qVersion
+from PySide6.QtGui import QDesktopServices, QIcon, QTextCursor
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
+from evocore.base.log import log_file
 from evocore.base.version import VERSION
 from evocore.model.catalogue import descriptors
 from evogui.widgets.basic import Button, Label, column, em, row, scrolling
@@ -41,4 +42,29 @@ def about_box(parent: QWidget) -> QDialog:
     close = Button("Close", box.accept, "primary")
     box.setLayout(column(row(logo, name, None, spacing=14), scrolling(body), row(None, close), margin=20, spacing=14))
     box.resize(min(34 * em(parent), parent.width()), min(32 * em(parent), parent.height()))
+    return box
+
+
+def log_box(parent: QWidget) -> QDialog:
+    """Shown here, since a lab's computer may have no program for such a file."""
+    path = log_file()
+    try:
+        text = path.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        text = ""
+    box = QDialog(parent)
+    box.setWindowTitle("The log")
+    place = Label(str(path), "muted", wrap=True)
+    place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    page = QPlainTextEdit(text)
+    page.setReadOnly(True)
+    page.setAccessibleName("The log")
+    page.setPlaceholderText("Nothing has been logged.")
+    page.moveCursor(QTextCursor.MoveOperation.End)
+    copy = Button("Copy", lambda: QApplication.clipboard().setText(text))
+    folder = Button("Show its folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent)))
+    for button in (copy, folder):
+        button.setEnabled(bool(text))
+    box.setLayout(column(place, page, row(copy, folder, None, Button("Close", box.accept, "primary")), margin=16))
+    box.resize(min(48 * em(parent), parent.width()), min(28 * em(parent), parent.height()))
     return box

@@ -28,7 +28,7 @@ class Welcome(QWidget):
         self.label = Label("Preparing the first population…", "muted", wrap=True)
         self.bar = QProgressBar()
         self.bar.setMaximum(0)
-        self.bar.setAccessibleName("BusyNotice")
+        self.bar.setAccessibleName("Preparing")
         self.bar.setFixedWidth(220)
         for label in (logo, title, self.label):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -41,10 +41,19 @@ class BusyNotice(QObject):
         self._session, self._notices, self._welcome = session, notices, welcome
         self._notice: Notice | None = None
         self._since = monotonic()
-        timer(self, POLL_MS, self._poll).start()
+        self._timer = timer(self, POLL_MS, self._poll)
+        self._timer.start()
+        session.status_changed.connect(self._wake)
+
+    def _wake(self) -> None:
+        if not self._timer.isActive():
+            self._since = monotonic()
+            self._timer.start()
 
     def _poll(self) -> None:
         busy = self._session.playing or not self._session.settled
+        if not busy:
+            self._timer.stop()
         text = COMPILING if busy and compiling() else self._session.waiting
         if self._session.frame is None:
             self._welcome.label.setText(text or "Choose an experiment, or open a snapshot.")

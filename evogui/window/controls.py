@@ -1,6 +1,9 @@
-"""The settings panel. Live settings go to the run at once; the others wait, in plain sight, for a restart."""
+"""The settings panel. Live settings go to the run at once; the others wait, in plain sight, for a restart.
 
-from collections.abc import Iterable
+A run that has not yet begun has nothing to lose, so there nothing waits.
+"""
+
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -11,6 +14,7 @@ from evocore.model.catalogue import preset_of
 from evocore.model.presets import Preset
 from evocore.model.settings import Settings, Value
 from evogui.services.session import Session
+from evogui.views.captions import value_text
 from evogui.widgets.basic import Button, Label, column, empty, framed, row, scrolling, set_role
 from evogui.window.setting_row import SettingRow
 
@@ -42,10 +46,11 @@ class Controls(QFrame):
     page_wanted = Signal(str)
     """With the name of the setting to edit there."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, blank: Callable[[], bool]) -> None:
+        """`blank` says whether the run holds nothing that a restart would lose."""
         super().__init__()
         self.setProperty("role", "card")
-        self._session = session
+        self._session, self._blank = session, blank
         self._preset: Preset | None = None
         self._running: Settings | None = None
         self._waiting: dict[str, Value] = {}
@@ -69,9 +74,18 @@ class Controls(QFrame):
 
     def overrides(self) -> dict[str, Value]:
         """How the settings on show differ from the preset's: what a restart uses."""
-        for setting_row in self.rows.values():
-            setting_row.commit()
         return self._draft().effective_differences(self._preset.settings) if self._preset else {}
+
+    def reminder(self) -> str:
+        """What is on show but not yet in force, in words. Empty if there is nothing."""
+        if self._running is None or not self._waiting:
+            return ""
+        described = self._running.describe()
+        changes = ", ".join(
+            f"{described[name].label} {value_text(getattr(self._running, name))} → {value_text(value)}"
+            for name, value in self._waiting.items()
+        )
+        return f"Not in force until a restart: {changes}."
 
     def mark(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
         """Draw attention to some settings, bringing them into view, and hide others."""
@@ -132,17 +146,17 @@ class Controls(QFrame):
         described, reasons = draft.describe(), draft.unavailable()
         for name, setting_row in self.rows.items():
             reason = reasons.get(name, "")
-            setting_row.show_setting(getattr(draft, name), described[name], reason, name in self._waiting)
-            setting_row.show_problem("")
+            setting_row.show_setting(getattr(draft, name), described[name], reason, getattr(self._running, name))
             setting_row.setVisible(name not in self._hidden and (not reason or name in self._fold_of))
-            set_role(setting_row, "highlighted" if name in self._highlighted else "row")
-        labels = ", ".join(described[name].label for name in self._waiting)
-        self._waiting_text.setText(f"Waiting for a restart: {labels}. Until then this run goes on as it is.")
+            plain = "waiting" if name in self._waiting else "row"
+            set_role(setting_row, "highlighted" if name in self._highlighted else plain)
+        self._waiting_text.setText(self.reminder())
         self.waiting_box.setVisible(bool(self._waiting))
 
     def _edit(self, name: str, value: Value) -> None:
         assert self._running is not None
-        info = self._running.describe()[name]
+        info, waited = self._running.describe()[name], bool(self._waiting)
+        at_once = self._blank() and (self._session.settled or waited)
         try:
             draft = self._draft().changed({name: value})
             if info.live and name not in self._running.unavailable():
@@ -153,9 +167,11 @@ class Controls(QFrame):
                 self._waiting = draft.effective_differences(self._running)
         except InputError as error:
             self._refresh()
-            self.rows[name].show_problem(str(error).replace(name, info.label, 1))
+            self.rows[name].refuse(str(error).replace(name, info.label, 1))
         else:
             self._refresh()
+            if at_once and (waited or self._waiting):
+                self.restart_requested.emit()
 
     def _undo(self) -> None:
         self._waiting = {}

@@ -1,4 +1,4 @@
-"""File > Export: the views as a figure, the evolution as a GIF, the statistics as CSV."""
+"""File > Export: the views as a figure, the evolution as a GIF, the statistics as a table."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,7 +14,7 @@ from evogui.widgets.actions import add
 from evogui.widgets.basic import literal
 from evogui.window.workspace import Workspace
 
-KINDS = {".png": dialogs.FIGURE_FILTER, ".gif": "GIF animation (*.gif)", ".csv": dialogs.TABLE_FILTER}
+KINDS = {".png": dialogs.FIGURE_FILTER, ".gif": "GIF animation (*.gif)", ".xlsx": dialogs.TABLE_FILTER}
 
 
 class Exporting:
@@ -29,7 +29,7 @@ class Exporting:
         for view in self._host.views.available:
             add(single, literal(view.name) + "…", partial(self._ask, ".png", [view.key]))
         add(menu, "The evolution so far, as a &GIF…", partial(self._ask, ".gif", self._host.views.shown))
-        add(menu, "The statistics of every step, as &CSV…", partial(self._ask, ".csv", None))
+        add(menu, "The statistics of every step, as a &table…", partial(self._ask, ".xlsx", None))
 
     def export_shown(self) -> None:
         if self._workspace.page:

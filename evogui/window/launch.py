@@ -12,6 +12,7 @@ from evocore.runs.run import Run
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import DEFAULT_SEED, is_snapshot, read_recipe
 from evogui.display import prepare_display
+from evogui.services.stamp import Stamp
 
 
 def launch(
@@ -27,8 +28,8 @@ def launch(
 
     With `steps`, it takes that many flat out. With `screenshot`, it then writes a picture of itself and closes.
     """
-    saved_in = Path(snapshot) if snapshot is not None and is_snapshot(snapshot) else None
-    make_run = _restorer(saved_in) if saved_in else _starter(snapshot, preset, seed)
+    saved_in = Stamp(Path(snapshot)) if snapshot is not None and is_snapshot(snapshot) else None
+    make_run = _restorer(Path(snapshot)) if snapshot and saved_in else _starter(snapshot, preset, seed)
     steps = whole_number("steps", steps or 0, 0, MAX_STEPS)
     prepare_display(screen_needed=screenshot is None)
     from evogui.window.opening import Opening, show_window

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -15,11 +15,12 @@ from evogui.services.autosave import Autosave
 from evogui.services.document import Document
 from evogui.services.host import ToolWidget
 from evogui.services.jobs import Jobs
-from evogui.services.session import Session
+from evogui.services.session import Session, Then
 from evogui.services.shelf import Shelf
 from evogui.theme import Theme
 from evogui.widgets import dialogs
 from evogui.widgets.basic import column, framed
+from evogui.widgets.drafts import Drafts
 from evogui.widgets.icons import resource
 from evogui.widgets.notices import Notices
 from evogui.widgets.tab_order import tab_in_reading_order
@@ -32,8 +33,6 @@ from evogui.window.timeline import Timeline
 from evogui.window.transport import Transport
 from evogui.window.workspace import Workspace
 
-USUAL_SIZE = (1440, 860)
-
 
 class MainWindow(QMainWindow):
     """It has no run until its `session` is given one."""
@@ -45,8 +44,9 @@ class MainWindow(QMainWindow):
         self._closed = False
         self.appearance = Appearance(self)
         self.session = Session(self, threads)
+        self.drafts = Drafts(self, self.session.catch_up)
         self.views = ViewGrid()
-        self.controls = Controls(self.session)
+        self.controls = Controls(self.session, self._is_blank)
         self.workspace = Workspace(self.controls, self)
         self.notices = Notices(self.workspace)
         self.session.run_replaced.connect(self.notices.hush)  # Before anyone speaks of the new run.
@@ -64,7 +64,6 @@ class MainWindow(QMainWindow):
         self._connect()
         self.setWindowIcon(QIcon(resource("icon.svg")))
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(*USUAL_SIZE)))
         self.appearance.apply()
         self._show_title()
         self.setFocus()
@@ -76,6 +75,7 @@ class MainWindow(QMainWindow):
         session.failed.connect(self.show_error)
         self.jobs.failed.connect(self.show_error)
         self.document.renamed.connect(self._show_title)
+        self.document.saved.connect(lambda news: self.notices.say(f"{news} {self.controls.reminder()}".strip()))
         self.appearance.changed.connect(self._show_theme)
         self.controls.restart_requested.connect(self.restart)
         self.controls.page_wanted.connect(self._open_editor)
@@ -84,8 +84,7 @@ class MainWindow(QMainWindow):
         self.workspace.changed.connect(lambda: transport.settings.setChecked(self.workspace.controls_shown))
         transport.settings.clicked.connect(self.workspace.show_controls)
         transport.preset_chosen.connect(self.choose_preset)
-        transport.seed_chosen.connect(self.restart)
-        transport.refused.connect(self.notices.say)
+        transport.seed_chosen.connect(lambda seed: self.restart(seed, self.drafts.hold()))
         transport.restart.clicked.connect(lambda: self.restart())
         transport.new_seed.clicked.connect(self.reseed)
         transport.projector.clicked.connect(self.appearance.set_projector)
@@ -96,10 +95,11 @@ class MainWindow(QMainWindow):
     def choose_preset(self, name: str) -> None:
         self.document.start(name, self.session.frame.seed if self.session.frame else 1)
 
-    def restart(self, seed: int | None = None) -> None:
+    def restart(self, seed: int | None = None, then: Then = None) -> None:
         """Start again with the settings on show."""
         if frame := self.session.frame:
-            self.document.start(preset_of(frame), frame.seed if seed is None else seed, self.controls.overrides())
+            seed = frame.seed if seed is None else seed
+            self.document.start(preset_of(frame), seed, self.controls.overrides(), then, settings_kept=True)
 
     def reseed(self) -> None:
         self.restart(self.document.unused_seed())
@@ -128,15 +128,31 @@ class MainWindow(QMainWindow):
         if not self._closed:
             self._closed = True
             self.hide()
+            if keep_autosave:
+                self.document.check_source()
             self.closing.emit()
             self.session.close()
             self.jobs.close()
             self.autosave.close(keep_autosave)
 
+    def prepare_for_logout(self) -> None:
+        """The user may yet call the logout off, so the window stays. If not, it may be killed without another word."""
+        if not self._closed:
+            self.session.pause()
+            self.session.catch_up()
+            self.document.check_source()
+            self.autosave.store()
+            self.jobs.wait_for_disk()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closed:
-            self.document.replace(self.close_without_asking, "closing")
+            self.drafts.before(lambda: self.document.replace(self.close_without_asking, "closing"))
         event.setAccepted(self._closed)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not self._closed:
+            self.document.look_at_disk()
 
     def focusNextPrevChild(self, next: bool) -> bool:
         tab_in_reading_order(self._centre)
@@ -157,7 +173,10 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if path := _dropped_file(event):
-            self.open_file(path)
+            self.drafts.before(lambda: self.open_file(path))
+
+    def _is_blank(self) -> bool:
+        return self.document.blank
 
     def _go_back(self) -> None:
         if self.workspace.page:

@@ -17,7 +17,7 @@ from evogui.services.preferences import Colours, read_preferences, remember
 from evogui.widgets import dialogs
 from evogui.widgets.actions import add, changing_menu, note, quoted
 from evogui.widgets.basic import literal
-from evogui.window.about import about_box
+from evogui.window.about import about_box, log_box
 from evogui.window.branches import Branches
 from evogui.window.exporting import Exporting
 from evogui.window.notes import NotesDialog
@@ -46,8 +46,6 @@ class Menus:
         self._transport.explore.setMenu(explore)
         self._timeline.branch.setMenu(branches.menu)
         self._timeline.compare.setMenu(branches.compare_menu)
-        about = QMenu("&Help", self._window)
-        add(about, "&About evogui", lambda: dialogs.present(about_box(self._window)), "F1")
         for menu in (
             self._file_menu(),
             self._run_menu(),
@@ -56,7 +54,7 @@ class Menus:
             changing_menu("&Examples", self._window, self._fill_examples),
             explore,
             self._view_menu(),
-            about,
+            self._help_menu(),
         ):
             self._window.menuBar().addMenu(menu)
 
@@ -175,6 +173,13 @@ class Menus:
                 action.setChecked(ticked)
 
         menu.aboutToShow.connect(follow)
+        return menu
+
+    def _help_menu(self) -> QMenu:
+        menu = QMenu("&Help", self._window)
+        help = "Unexpected errors are written there. Send it with your report."
+        add(menu, "Open the &log", lambda: dialogs.present(log_box(self._window)), help=help)
+        add(menu, "&About evogui", lambda: dialogs.present(about_box(self._window)), "F1")
         return menu
 
     def _fill_views(self, menu: QMenu) -> None:

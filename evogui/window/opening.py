@@ -2,17 +2,15 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from importlib import import_module
 from types import TracebackType
 
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QMessageLogContext, QSize, Qt, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QWidget
 
 from evocore.base.files import AnyPath, atomic_write
 from evocore.kernels.compile_watch import stop_compiling
@@ -20,12 +18,17 @@ from evocore.kernels.crew import Crew
 from evocore.kernels.processor import lacks_fma
 from evocore.runs.run import Run
 from evogui.services.preferences import read_preferences, remember
+from evogui.services.stamp import Stamp
 from evogui.widgets.pictures import png
-from evogui.window.main_window import USUAL_SIZE, MainWindow
+from evogui.window.idling import collect_garbage_here, ending_on_signals
+from evogui.window.main_window import MainWindow
 
 SWITCH_SECONDS = 0.00003
 """How long the worker waits for the GIL between two kernels. Python's usual 5 ms would often leave it idle."""
 FIRST_PAINT_MS = 100
+USUAL_SIZE = QSize(1440, 860)
+FRAME_ROOM = QSize(20, 80)
+"""For borders and a title bar, whose real size is known only once the window is on the screen."""
 WHY_SLOW = (
     "Evolution is over ten times slower on this computer, because its processor has no fused multiply-add (FMA) "
     "instruction. The results are exactly the same. A smaller population runs faster."
@@ -35,7 +38,7 @@ WHY_SLOW = (
 @dataclass(frozen=True)
 class Opening:
     make_run: Callable[[Crew], Run]
-    saved_in: Path | None
+    saved_in: Stamp | None
     play: bool
     projector: bool
     steps: int
@@ -53,13 +56,13 @@ def application() -> QApplication:
     return app
 
 
-@cache
-def collect_garbage_here() -> object:
-    """From now on, a timer on this thread collects. The cache keeps it alive."""
-    from pyqtgraph.util.garbage_collector import GarbageCollector
+def prepare_drawing() -> None:
+    """pyqtgraph is slow to import, so the window comes up first.
 
-    gc.freeze()  # Walking through every imported module would make each full collection a visible stall.
-    return GarbageCollector(interval=0.25)
+    It must be on this thread: PySide builds its classes on first use, and crashes if another is using Qt meanwhile.
+    """
+    import_module("pyqtgraph")
+    collect_garbage_here()
 
 
 def _connect_to_display() -> QApplication:
@@ -82,6 +85,13 @@ def _connect_to_display() -> QApplication:
 def print_unless_unsupported(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     if not message.startswith("This plugin does not support"):
         print(message, file=sys.stderr)
+
+
+def fit_to(window: QWidget, room: QSize) -> None:
+    """On a small screen the window manager, which knows its own frame, is left to fill it."""
+    window.resize(USUAL_SIZE.boundedTo(room - FRAME_ROOM))
+    if window.size() != USUAL_SIZE:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
 
 
 def show_window(opening: Opening) -> int:
@@ -109,23 +119,22 @@ def show_window(opening: Opening) -> int:
         window.session.failed.connect(report)
     window.closing.connect(stop_compiling)
     window.closing.connect(app.exit)
+    app.commitDataRequest.connect(window.prepare_for_logout)
+    fit_to(window, window.screen().availableSize())
     if opening.projector:
         window.appearance.set_projector(True)
     if app.platformName() == "offscreen":  # Its pretended screen is tiny, and it complains of each hint about size.
         qInstallMessageHandler(print_unless_unsupported)
         window.showNormal()
-        window.resize(*USUAL_SIZE)
+        window.resize(USUAL_SIZE)
     window.show()
-    # This imports pyqtgraph, which is slow, so the window comes up first. It must be on this thread:
-    # PySide builds its classes on first use, and crashes if another thread is using Qt meanwhile.
-    QTimer.singleShot(FIRST_PAINT_MS, collect_garbage_here)
+    QTimer.singleShot(FIRST_PAINT_MS, prepare_drawing)
     window.session.replace(opening.make_run, "Preparing the first population…", lambda: _begin(window, opening))
     with ExitStack() as afterwards:
         afterwards.callback(stop_compiling, False)
         afterwards.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = report_uncaught
-        for number in (signal.SIGINT, signal.SIGTERM):
-            afterwards.callback(signal.signal, number, signal.signal(number, lambda got, _: app.exit(128 + got)))
+        afterwards.enter_context(ending_on_signals(app))
         status = app.exec()
         window.close_without_asking(keep_autosave=opening.screenshot is None)
     if errors:

@@ -1,5 +1,7 @@
 """The control for one setting, built from its description alone."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QWidget
@@ -7,7 +9,9 @@ from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QWidget
 from evocore.model.settings import SettingInfo, Value, allowed
 from evocore.model.text import Text
 from evogui.views.captions import value_text
-from evogui.widgets.basic import Button, Choice, Label, NumberField, column, row, tip
+from evogui.widgets.basic import Button, Choice, Label, column, row, tip
+from evogui.widgets.drafts import Draft, Drafts
+from evogui.widgets.fields import NumberField
 from evogui.widgets.slider import Slider, nearest_stop, setting_stops
 from evogui.widgets.timers import timer
 
@@ -27,14 +31,16 @@ class SettingRow(QFrame):
         self._reference = preset_value
         self._stops: list[float] = []
         self._rest = timer(self, REST_MS, self._send_slider, once=True)
+        self._moved = False
+        self._moving = Draft(self, self._send_slider, self._send_slider)
+        self.problem = Label(role="error", wrap=True)
+        self.problem.hide()
         self.slider: Slider | None = None
         self.editor = self._make_editor()
         self.editor.setAccessibleName(info.label)
         self.editor.setAccessibleDescription(info.help)
         self.reset = Button("", self._go_back, "link")
         self.timing = Label(role="small")
-        self.problem = Label(role="error", wrap=True)
-        self.problem.hide()
         self._reason = Label(role="small", wrap=True)
         self._label = Label(info.label, wrap=True)
         self._heading = row(self._label, self.editor, spacing=4)
@@ -68,44 +74,60 @@ class SettingRow(QFrame):
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             box.clicked.connect(lambda: self.edited.emit(box.isChecked()))
             return box
-        field = NumberField(self._info.label, whole=self._info.kind is int, digits=6)
+        field = NumberField(self._info.label, whole=self._info.kind is int, digits=6, problem=self.problem)
+        field.control = self
         field.entered.connect(self.edited)
-        field.refused.connect(self.show_problem)
         self.slider = Slider(f"{self._info.label} slider")
-        self.slider.valueChanged.connect(lambda index: field.show_number(self._stops[index]))
-        self.slider.valueChanged.connect(lambda: self._rest.start())
-        self.slider.sliderReleased.connect(self.commit)
+        self.slider.valueChanged.connect(partial(self._move, field))
+        self.slider.sliderReleased.connect(self._send_slider)
         return field
 
-    def commit(self) -> None:
-        """Let a handle that has just moved count now."""
-        if self._rest.isActive():
-            self._rest.stop()
-            self._send_slider()
+    def _move(self, field: NumberField, stop: int) -> None:
+        field.abandon()
+        field.show_number(self._stops[stop])
+        self._moved = True
+        self._rest.start()
+        Drafts.of(self).hand_in(self._moving)
 
-    def _send_slider(self) -> None:
-        if self.slider:
+    def _send_slider(self) -> bool:
+        if self._stop_moving() and self.slider:
             self.edited.emit(self._stops[self.slider.value()])
+        return True
+
+    def _stop_moving(self) -> bool:
+        """Whether the handle had moved."""
+        moved, self._moved = self._moved, False
+        self._rest.stop()
+        Drafts.of(self).withdraw(self._moving)
+        return moved
 
     def _go_back(self) -> None:
-        self._rest.stop()
+        self._stop_moving()
+        if isinstance(self.editor, NumberField):
+            self.editor.abandon()
         if self.reset.hasFocus():
             self.editor.setFocus()
         self.edited.emit(self._reference)
 
-    def show_problem(self, text: str) -> None:
-        self.problem.setText(text)
-        self.problem.setVisible(bool(text))
+    def refuse(self, reason: str) -> None:
+        """The value that was just `edited` will not do."""
+        if isinstance(self.editor, NumberField):
+            self.editor.refuse(reason)
+        self.problem.setText(reason)
+        self.problem.show()
 
-    def show_setting(self, value: Value, info: SettingInfo, unavailable: str, waiting: bool) -> None:
-        """`unavailable` is the reason, if any; `waiting` means that the run will have this value only on restart."""
+    def show_setting(self, value: Value, info: SettingInfo, unavailable: str, running: Value) -> None:
+        """`unavailable` is the reason, if any; the run keeps the `running` value until a restart."""
         self._reference = self._preset_value if info.paper is None else info.paper
         source = "our assumption" if info.paper is None else "paper's value"
         away = value != self._reference
         self.reset.relabel(f"↺ {source}: {value_text(self._reference)}" if away else source)
         self.reset.setAccessibleName(f"{info.label}: back to {source}, {value_text(self._reference)}")
         self.reset.setEnabled(away)
-        self.timing.setText("on restart" if waiting else "" if info.live else "needs restart")
+        waiting = value != running and not unavailable
+        self.timing.setText(f"still {value_text(running)}" if waiting else "" if info.live else "needs restart")
+        if self.editor.property("role") != "wrong":
+            self.problem.hide()
         self._reason.setText(f"Unavailable: {unavailable}")
         self._reason.setVisible(bool(unavailable))
         for part in (self.reset, self.timing, self.slider):
@@ -120,7 +142,7 @@ class SettingRow(QFrame):
             self.editor.setAccessibleName(f"{info.label}: {value_text(value)}")
         elif isinstance(self.editor, QCheckBox):
             self.editor.setChecked(bool(value))
-        elif isinstance(self.editor, NumberField) and self.slider and not self._rest.isActive():
+        elif isinstance(self.editor, NumberField) and self.slider and not self._moved:
             self._stops = setting_stops(info, float(self._reference))
             self.slider.marks = [] if info.paper is None else [nearest_stop(self._stops, float(info.paper))]
             self.slider.show_value(nearest_stop(self._stops, float(value)), len(self._stops) - 1)

@@ -10,7 +10,9 @@ from evocore.base.errors import InputError
 from evocore.base.limits import MAX_SEED, whole_number
 from evocore.model.catalogue import preset_of, presets
 from evogui.services.session import Session
-from evogui.widgets.basic import Button, Label, NumberField, Readout, em, literal, row, tip
+from evogui.widgets.actions import add
+from evogui.widgets.basic import Button, Label, Readout, em, literal, row, tip
+from evogui.widgets.fields import NumberField
 from evogui.widgets.slider import Slider, log_stops, nearest_stop
 
 SPEEDS = log_stops(1, 3000)
@@ -20,7 +22,6 @@ SPEEDS = log_stops(1, 3000)
 class Transport(QFrame):
     preset_chosen = Signal(str)
     seed_chosen = Signal(object)
-    refused = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -40,7 +41,6 @@ class Transport(QFrame):
         self.seed = NumberField("Seed", whole=True, digits=5)
         self.seed.setToolTip(tip("The seed. The same seed and settings give the same run on every computer."))
         self.seed.entered.connect(self._choose_seed)
-        self.seed.refused.connect(self.refused)
         self._speed_label = Label("Speed", "muted")
         self.speed = Slider("Speed", len(SPEEDS))
         self.speed.setToolTip(tip("From one step a second to as fast as this computer can. It never affects results."))
@@ -72,15 +72,13 @@ class Transport(QFrame):
 
     def _experiment_menu(self) -> QMenu:
         menu = QMenu("&Experiment", self)
-        menu.setToolTipsVisible(True)
         previous = None
         for each in presets().values():
             if previous is not None and previous is not each.experiment:
                 menu.addSeparator()
             previous = each.experiment
-            action = menu.addAction(literal(each.title), partial(self.preset_chosen.emit, each.name))
-            action.setToolTip(tip(each.description))
-            action.setData(each.name)
+            choose = partial(self.preset_chosen.emit, each.name)
+            add(menu, literal(each.title), choose, help=each.description).setData(each.name)
         return menu
 
     def fit(self) -> None:
@@ -115,9 +113,10 @@ class Transport(QFrame):
         try:
             whole_number("The seed", seed, 0, MAX_SEED)
         except InputError as error:
-            self.refused.emit(str(error))
+            self.seed.refuse(str(error))
         else:
-            self.seed_chosen.emit(seed)
+            if self._session.frame is None or seed != self._session.frame.seed or not self._session.settled:
+                self.seed_chosen.emit(seed)
 
     def _show_run(self) -> None:
         assert self._session.frame is not None

@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent
 from app.driving import Driver
 from evocore import Crew, Run
 from evogui.window.main_window import MainWindow
-from evogui.window.opening import application, collect_garbage_here
+from evogui.window.opening import application, prepare_drawing
 
 
 @pytest.fixture(scope="session")
 def prepared_app(qapp):
     app = application()
-    collect_garbage_here()
+    prepare_drawing()
     return app
 
 

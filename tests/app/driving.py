@@ -1,12 +1,26 @@
 """Works a window as a user would, and waits for its worker."""
 
 import re
+import warnings
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QListView, QMenu, QMessageBox
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QListView,
+    QMenu,
+    QMessageBox,
+    QScrollArea,
+)
 
 PATIENCE_MS = 120_000
 """Enough to compile the kernels on a busy machine."""
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 class Driver:
@@ -33,26 +47,57 @@ class Driver:
         self.until(lambda: self.session.settled and not self.session.playing)
         return self.session.frame
 
-    def click(self, widget, position=None):
+    def reach(self, widget, position=None):
+        """The system's window and the place in it at which a user would click, after scrolling there."""
+        QApplication.sendPostedEvents()  # What has just been added is shown and laid out.
         assert widget.isVisible()
-        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=position or widget.rect().center())
+        position, top = position or widget.rect().center(), widget.window()
+        for area in top.findChildren(QScrollArea):
+            if area.widget().isAncestorOf(widget):
+                inside = widget.mapTo(area.widget(), position)
+                area.ensureVisible(inside.x(), inside.y())
+        place, notices = widget.mapTo(top, position), self.window.notices
+        if notices.isAncestorOf(top.childAt(place)) and not notices.isAncestorOf(widget):
+            notices.hush()
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        return top.windowHandle(), place
+
+    def click(self, widget, position=None):
+        """Like all input here it goes through the window, so the focus moves as it really does."""
+        handle, place = self.reach(widget, position)
+        QTest.mouseClick(handle, LEFT, NONE, place)
+
+    def press(self, key, modifiers=NONE, window=None):
+        """To whatever has the keyboard."""
+        window = window or QApplication.activeModalWidget() or self.window
+        if not window.isActiveWindow():
+            window.activateWindow()
+            self.until(window.isActiveWindow)
+        QTest.keyClick(window.windowHandle(), key, modifiers)
+
+    def write(self, field, text):
+        """Type over what a field holds, and press no Enter."""
+        self.click(field)
+        self.press(Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier, field.window())
+        for key in text or [Qt.Key.Key_Backspace]:
+            self.press(key, window=field.window())
 
     def type(self, field, text):
-        field.setFocus()
-        field.selectAll()
-        self.qtbot.keyClicks(field, text)
-        self.qtbot.keyClick(field, Qt.Key.Key_Return)
+        self.write(field, text)
+        self.press(Qt.Key.Key_Return, window=field.window())
 
     def drag(self, slider, values):
-        points = [slider.point(value).toPoint() for value in values]
-        self.qtbot.mousePress(slider, Qt.MouseButton.LeftButton, pos=points[0])
-        for point in points:
-            self.qtbot.mouseMove(slider, point)
-        self.qtbot.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=points[-1])
+        handle, first = self.reach(slider, slider.point(values[0]).toPoint())
+        places = [slider.mapTo(slider.window(), slider.point(value).toPoint()) for value in values]
+        QTest.mousePress(handle, LEFT, NONE, first)
+        for place in places:
+            QTest.mouseMove(handle, place)
+        QTest.mouseRelease(handle, LEFT, NONE, places[-1])
 
     def choose(self, *captions, menu=None):
         """Click an item of the menu bar, or of `menu`, by the captions on the way to it."""
         menu = menu or self.window.menuBar()
+        QTest.mouseMove(self.window.windowHandle(), QPoint(1, 1))  # A menu ignores a click where it was opened.
         for caption in captions:
             if isinstance(menu, QMenu):
                 menu.popup(self.window.geometry().center())
@@ -98,3 +143,12 @@ class Driver:
 def built(window, key):
     """A page or panel that has been shown."""
     return next(widget for tool, widget in window.workspace.built.items() if tool.key == key)
+
+
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    details = (Qt.DropAction.CopyAction, data, LEFT, NONE)
+    with warnings.catch_warnings(action="ignore"):  # Before 6.10, PySide has only the form that it now deprecates.
+        QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), *details))
+    QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), *details))

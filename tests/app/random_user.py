@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from app.driving import Driver
-from evogui.widgets.basic import NumberField
+from evogui.widgets.fields import NumberField
 from evogui.widgets.keyed_plot import stops
 from evogui.widgets.plot import PlotWidget
 
@@ -41,6 +41,8 @@ class RandomUser(Driver):
         action()
         self.linger(self.random.choice((0, 0, 0.01, 0.04)))
         self.answer_dialogs()
+        if self.random.random() < 0.7:
+            self.take_back_wrong_numbers()
 
     def linger(self, seconds, unless=lambda: False):
         """Qt's own wait holds the GIL, which would stall the worker."""
@@ -52,10 +54,25 @@ class RandomUser(Driver):
                 return
             sleep(0.002)
 
+    def leave_fields(self):
+        """Let what is typed count, and take back what cannot."""
+        for _ in range(2):
+            self.window.drafts.before(lambda: None)
+            self.answer_dialogs()
+            self.take_back_wrong_numbers()
+
+    def take_back_wrong_numbers(self):
+        for field in self.window.findChildren(NumberField):
+            if field.problem.isVisible():
+                self.qtbot.keyClick(field, Key.Key_Escape)
+
     def pick(self, options, name=str):
         chosen = self.random.choice(list(options))
         print(repr(name(chosen)), end=" ")
         return chosen
+
+    def type_seed(self):
+        self.operate_any([self.window.transport.seed])
 
     def play(self):
         self.click(self.window.transport.play)
@@ -154,7 +171,7 @@ class RandomUser(Driver):
         if isinstance(widget, QAbstractButton):
             self.click(widget)
         elif isinstance(widget, NumberField):
-            self.type(widget, self.pick(NUMBERS))
+            self.pick((self.type, self.write), lambda way: way.__name__)(widget, self.pick(NUMBERS))
         elif isinstance(widget, QComboBox):
             self.qtbot.keyClick(widget, self.pick((Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End)))
         else:

@@ -16,14 +16,14 @@ from evocore.kernels.cache import cache_folder
 from evocore.model.catalogue import descriptors, presets
 from evocore.model.experiment import digest
 from evogui.views.captions import value_text
-from evogui.widgets.basic import NumberField
+from evogui.widgets.fields import NumberField
 
 MINUTES = float(os.environ.get("EVOGUI_RANDOM_MINUTES", "0"))
 SEED = os.environ.get("EVOGUI_RANDOM_SEED", "1")
 ROUND = (
     *("play", "step", "change", "rewind", "inspect") * 2,
     *("change", "change_speed", "branch", "compare", "use_views", "sweep", "save", "open", "use_any_menu"),
-    *("answer_notice", "resize"),
+    *("answer_notice", "resize", "type_seed"),
 )
 REPLAY_SECONDS = 3
 """A longer history, such as that of a precomputed example, is replayed from a checkpoint on."""
@@ -65,8 +65,7 @@ def come_to_rest(user):
     session, written = user.session, []
     user.window.jobs.on_disk("", lambda: None, written.append)  # What was to follow a save has then begun.
     user.until(lambda: written)
-    for row in user.window.controls.rows.values():
-        row.commit()
+    user.leave_fields()
     while session.playing or not session.settled or user.dialogs():
         session.pause()
         user.linger(2, unless=lambda: session.settled)
@@ -87,7 +86,7 @@ def assert_nothing_stale(window):
     assert window.transport.play.accessibleName() == "Play"
     assert window.transport.seed.text() == str(frame.seed)
     for name, row in window.controls.rows.items():
-        if isinstance(row.editor, NumberField) and row.timing.text() != "on restart":
+        if isinstance(row.editor, NumberField) and not row.timing.text().startswith("still"):
             assert row.editor.text() == value_text(getattr(frame.settings, name)), name
 
 

@@ -21,7 +21,7 @@ from evocore.kernels.cores import usable_cores
 from evogui.cli.output import print_table
 from evogui.widgets.plot import PlotWidget
 from evogui.window.main_window import MainWindow
-from evogui.window.opening import application, collect_garbage_here
+from evogui.window.opening import application, prepare_drawing
 
 SECONDS, ROUNDS = 1, 9
 """Many short turns, so that a slow spell of the machine hits the window and the headless run alike."""
@@ -176,7 +176,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["EVOGUI_HOME"] = home
         app = application()
-        collect_garbage_here()
+        prepare_drawing()
         for chosen in sys.argv[1:] or parts:
             print_table([f"{cell:.4g}" if isinstance(cell, float) else cell for cell in row] for row in parts[chosen]())
             print(flush=True)

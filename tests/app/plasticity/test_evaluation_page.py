@@ -54,5 +54,6 @@ def test_a_new_run_ends_the_evaluation_of_the_old_one(page, drive):
 
 def test_an_impossible_number_of_circles_is_refused(page, drive):
     drive.type(page.circles_field, "0")
-    assert "Circles must be a whole number from 1" in drive.notices()[0]
-    assert page.circles_field.text() == "100"
+    assert "Circles must be a whole number from 1" in page.circles_field.problem.text()
+    drive.click(page.evaluate_button)
+    assert (page.circles, page.busy) == (100, False)

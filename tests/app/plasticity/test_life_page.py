@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from app.driving import built
 from app.pointing import at, drag, press, target, words
@@ -82,7 +83,8 @@ def test_a_drag_past_the_edge_stops_at_the_genes_limit(page, drive):
     assert page.tried.tau == pytest.approx(0.01)
     drive.type(page.beta.field, "0,5")
     drive.type(page.tau.field, "0")
-    assert "tau must be from 0.01" in drive.notices()[0]
+    assert "must be from 0.01" in page.tau.field.problem.text()
+    drive.press(Qt.Key.Key_Escape)
     assert (page.tried.beta, page.tried.tau) == pytest.approx((0.5, 0.01))
     press(page.beta.slider, "End")
     assert page.tried.beta == pytest.approx(10_000)

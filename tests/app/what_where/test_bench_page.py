@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from app.pointing import click, drag, press, target
 from evocore.what_where.race import race
@@ -69,9 +70,11 @@ def test_from_one_to_four_designs_race(window, bench, drive):
 
 def test_bad_numbers_are_refused_and_nothing_changes(bench, drive):
     drive.type(bench.seeds_field, "1000")
-    assert "from 1 to 256" in drive.notices()[0]
+    assert "from 1 to 256" in bench.seeds_field.problem.text()
+    drive.press(Qt.Key.Key_Escape)
     drive.type(bench.epochs_field, "-1")
-    assert "epochs must be" in drive.notices()[0]
+    assert "epochs must be" in bench.epochs_field.problem.text()
+    drive.press(Qt.Key.Key_Escape)
     assert (bench.seeds_field.text(), bench.epochs_field.text()) == ("8", "300")
 
 

@@ -68,7 +68,8 @@ def test_a_wrong_number_is_explained_and_never_clamped(window, drive, text, caus
     assert drive.settle().changes == ()
     assert row.problem.isVisible()
     assert cause in row.problem.text()
-    assert row.editor.text() == "0.1"
+    drive.press(Qt.Key.Key_Escape)
+    assert (row.editor.text(), row.problem.isVisible()) == ("0.1", False)
 
 
 def test_selection_is_live(window, drive, qtbot):
@@ -96,6 +97,7 @@ def test_a_setting_that_needs_a_restart_waits_and_the_restart_asks(window, drive
 
 
 def test_undo_forgets_what_waits_for_a_restart(window, drive):
+    drive.run_to(1)
     row = unfolded_row(drive, "population")
     drive.type(row.editor, "37")
     drive.click(window.controls.undo)
@@ -153,7 +155,7 @@ def test_every_slider_at_both_ends_gives_a_finite_run_that_is_drawn(window, driv
         for setting, row in rows.items():
             if row.slider and row.editor.isEnabled() and (setting, key) not in costly:
                 qtbot.keyClick(row.slider, key)
-                row.commit()
+                window.drafts.before(drive.settle)
         drive.settle()
         window.session.mark_saved()
         drive.click(window.transport.restart)
@@ -170,12 +172,12 @@ def test_a_handle_that_is_still_moving_does_not_change_the_next_experiment(windo
     monkeypatch.setattr(old, "deleteLater", lambda: None)
     drive.start("plasticity-ss", population=2)
     qtbot.keyClick(old.slider, Qt.Key.Key_End)
-    old.commit()
+    old.slider.sliderReleased.emit()
     assert drive.settle().changes == ()
 
 
 def test_a_change_made_while_another_run_is_on_its_way_does_not_reach_that_run(window, drive):
     window.session.start("plasticity-ss", settings={"population": 2})
-    drive.type(window.controls.rows["selected_fraction"].editor, "0.3")
+    window.controls.rows["selected_fraction"].edited.emit(0.3)
     frame = drive.settle()
     assert (frame.preset, frame.changes) == ("plasticity-ss", ())

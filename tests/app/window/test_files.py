@@ -8,11 +8,10 @@ import sys
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
-from app.driving import Driver, built
+from app.driving import Driver, built, drop
 from evocore import Run
 from evocore.examples import examples
 from evocore.model.experiment import digest
@@ -29,14 +28,6 @@ def saved(tmp_path):
     run.advance(12)
     run.save(tmp_path / "café run.evo")
     return tmp_path / "café run.evo"
-
-
-def drop(window, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
-    details = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(window, kind(QPointF(600, 300), *details))
 
 
 def full_disk(_):
@@ -251,7 +242,7 @@ def test_an_unwritable_home_costs_only_the_autosave_and_the_shelf(open_window, q
         drive.finish_jobs()
     assert [text[:23] for text in drive.notices()] == ["Autosave is not working"]
     drive.click(drive.window.timeline.freeze)
-    assert "Cannot write" in drive.answer("OK")
+    assert "Cannot make the folder" in drive.answer("OK")
     drive.window.document.save_to(tmp_path / "a.evo")
     drive.finish_jobs()
     assert (drive.dialogs(), drive.session.unsaved) == ([], False)
@@ -282,7 +273,7 @@ def test_export_writes_a_figure_a_gif_and_a_table(window, drive, qtbot, tmp_path
     drive.choose_file(tmp_path / "one.svg")
     drive.choose("File", "Export", "The evolution so far, as a GIF…")
     drive.choose_file(tmp_path / "film")
-    drive.choose("File", "Export", "The statistics of every step, as CSV…")
+    drive.choose("File", "Export", "The statistics of every step, as a table…")
     drive.choose_file(tmp_path / "table.csv")
     drive.finish_jobs()
     assert drive.dialogs() == []

@@ -103,7 +103,8 @@ def test_a_typed_seed_starts_its_run_and_a_wrong_one_is_explained(window, drive)
     drive.type(window.transport.seed, "42")
     assert digest(drive.settle().state) == headless(0, seed=42)
     drive.type(window.transport.seed, "-3")
-    assert "whole number from 0" in drive.notices()[0]
+    assert "whole number from 0" in window.transport.seed.problem.text()
+    drive.press(Qt.Key.Key_Escape)
     assert (drive.settle().seed, window.transport.seed.text()) == (42, "42")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from evogui.plots.canvas import Box, Canvas, Font, shortened
 from evogui.plots.data import Chart
 from evogui.plots.placing import Placed
-from evogui.plots.scales import ticks
+from evogui.plots.scales import number, ticks
 from evogui.theme import Theme, mix
 
 SMALL = 0.88
@@ -46,9 +46,10 @@ def draw_axes(canvas: Canvas, placed: Placed, left: float, theme: Theme) -> None
     downs = placed.down([value for value, _ in y_ticks]).round().tolist()
     canvas.boxes(np.array([[box.left, y, box.right, y + 1] for y in downs]).reshape(-1, 4), theme.grid)
     if chart.y.numbered:
-        for y, (_, label) in zip(downs, y_ticks, strict=True):
+        for y, label in _apart([(y, label) for y, (_, label) in zip(downs, y_ticks, strict=True)], 1.05 * font.size):
             canvas.text(box.left - 0.4 * em, y, label, theme.muted, font, "right")
-    x_ticks = ticks(chart.x, min(8.0, box.width / (3.4 * em)))
+    widest = canvas.text_width(number(max(chart.x.high, 1)), font) if chart.x.time else 0
+    x_ticks = ticks(chart.x, min(8.0, box.width / max(3.4 * em, widest + em)))
     acrosses = placed.across([value for value, _ in x_ticks]).round().tolist()
     strokes = [[x, box.bottom, x + 1, box.bottom + 0.3 * em] for x in acrosses]
     baseline = [box.left, box.bottom, box.right + 1, box.bottom + 1]
@@ -61,6 +62,15 @@ def draw_axes(canvas: Canvas, placed: Placed, left: float, theme: Theme) -> None
         canvas.text((box.left + box.right) / 2, y, label, theme.muted, font, "centre")
     if chart.y.label:
         draw_y_label(canvas, chart.y.label, left, box, theme, em)
+
+
+def _apart(labels: list[tuple[float, str]], least: float) -> list[tuple[float, str]]:
+    """Those of a y axis that do not touch: both ends if they can, and then any others."""
+    kept: list[tuple[float, str]] = []
+    for y, label in (*labels[-1:], *labels[:-1]):
+        if all(abs(y - other) >= least for other, _ in kept):
+            kept.append((y, label))
+    return sorted(kept, reverse=True)
 
 
 def _draw_x_numbers(canvas: Canvas, placed: Placed, labels: list[tuple[float, str]], theme: Theme) -> None:

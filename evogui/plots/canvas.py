@@ -25,6 +25,9 @@ class Box(NamedTuple):
     def inset(self, across: float, down: float) -> "Box":
         return Box(self.left + across, self.top + down, self.right - across, self.bottom - down)
 
+    def holds(self, x: float, y: float) -> bool:
+        return self.left < x < self.right and self.top < y < self.bottom
+
     def overlaps(self, other: "Box") -> bool:
         return (
             self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom

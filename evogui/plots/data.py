@@ -15,6 +15,8 @@ Shape = Literal["circle", "square", "diamond", "triangle", "pointer", "cross"]
 Align = Literal["left", "centre", "right"]
 Span = tuple[int, int]
 """The first and the last of some steps."""
+STEP = "step"
+"""The kind of target in a time chart whose id is a step, to which a click goes."""
 
 
 @dataclass(frozen=True)

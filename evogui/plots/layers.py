@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from evogui.plots.canvas import Box, Canvas, Font, shortened
+from evogui.plots.canvas import Box, Canvas, Font, printable, shortened
 from evogui.plots.data import Area, Array, Band, Bars, Crowd, Image, Layer, Line, Marks, Rule, Text
 from evogui.plots.placing import Placed
 from evogui.plots.symbols import Symbol
@@ -13,6 +13,9 @@ from evogui.theme import Theme, readable_on
 
 LINE_UNIT = 1 / 12
 """A line of width 1, in ems."""
+_MOST_LABELS = 5
+_LANES = 12
+"""How many lines down from the top a vertical rule's label may go."""
 
 
 def draw_symbols(canvas: Canvas, centres: Array, marks: Marks, diameter: float) -> None:
@@ -34,7 +37,7 @@ def draw_layers(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme: 
         for layer in group:
             _draw_layer(canvas, placed, layer)
     canvas.clip(None)
-    _label_rules(canvas, placed, [layer for layer in layers if isinstance(layer, Rule) and layer.label], theme)
+    _label_rules(canvas, placed, layers, theme)
     for layer in layers[covered:]:
         _draw_layer(canvas, placed, layer)
 
@@ -93,26 +96,73 @@ def _ends(placed: Placed, rule: Rule) -> Array:
     return np.array([[box.left, y], [box.right, y]])
 
 
-def _label_rules(canvas: Canvas, placed: Placed, rules: Sequence[Rule], theme: Theme) -> None:
-    """Give each label the first free place beside its rule, or none."""
-    box, font = placed.box, Font(0.85 * placed.em)
-    height, gap = 1.25 * font.size, 0.25 * font.size
+def _label_rules(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme: Theme) -> None:
+    """Give each label the free place beside its rule that covers least of the curves, or none."""
+    rules = [layer for layer in layers if isinstance(layer, Rule) and layer.label]
+    if not rules:
+        return
+    font, pieces = Font(0.85 * placed.em), _pieces(placed, layers)
+    pitch, gap = 1.25 * font.size, 0.25 * font.size
     taken: list[Box] = []
     for rule in reversed(rules):
-        x, y = _ends(placed, rule)[0].tolist()
-        if not placed.holds(x, y):
+        offers = [
+            (place, lines)
+            for place, lines in _label_places(canvas, placed, rule, font)
+            if not any(place.overlaps(other) for other in taken)
+        ]
+        if not offers or len(taken) == _MOST_LABELS:
             continue
-        label = shortened(canvas, rule.label, font, max(x - box.left, box.right - x) - 4 * gap)
-        width = canvas.text_width(label, font) + 2 * gap
-        if rule.vertical:
-            corners = [(left, y + gap * 2 + lane * height) for lane in range(3) for left in (x + gap, x - gap - width)]
-        else:
-            corners = [(box.right - width, y - height - 1), (box.right - width, y + 1)]
-        for left, top in corners:
-            place = Box(left, top, left + width, top + height)
-            fits = box.left <= left and place.right <= box.right + 1 and box.top <= top and place.bottom <= box.bottom
-            if label and fits and not any(place.overlaps(other) for other in taken):
-                taken.append(place.inset(-gap, 0.01))
-                canvas.boxes(np.array([place]), theme.surface, 0.85)
-                canvas.text(left + gap, top + height / 2, label, theme.ink(rule.colour), font)
-                break
+        edges = np.array([place for place, _ in offers])[:, None]
+        covered = ((edges[..., :2] < pieces[:, 2:]) & (pieces[:, :2] < edges[..., 2:])).all(axis=2).sum(axis=1)
+        place, lines = offers[int(covered.argmin())]
+        taken.append(place.inset(-gap, 0.01))
+        canvas.boxes(np.array([place]), theme.surface, 0.85 if covered.min() == 0 else 0.6)
+        for row, line in enumerate(lines):
+            canvas.text(place.left + gap, place.top + (row + 0.5) * pitch, line, theme.ink(rule.colour), font)
+
+
+def _pieces(placed: Placed, layers: Sequence[Layer]) -> Array:
+    """The box round each piece of each line."""
+    curves = [placed.points(each.x, each.y).reshape(-1, 2) for each in layers if isinstance(each, Line)]
+    boxes = [
+        np.hstack([np.minimum(curve[:-1], curve[1:]) - 2, np.maximum(curve[:-1], curve[1:]) + 2]) for curve in curves
+    ]
+    return np.concatenate([np.empty((0, 4)), *boxes])
+
+
+def _label_places(canvas: Canvas, placed: Placed, rule: Rule, font: Font) -> list[tuple[Box, list[str]]]:
+    """Where a label fits and in what lines, the best first."""
+    box, pitch, gap = placed.box, 1.25 * font.size, 0.25 * font.size
+    x, y = _ends(placed, rule)[0].tolist()
+    if not placed.holds(x, y):
+        return []
+    lines = _label_lines(canvas, rule.label, font, max(x - box.left, box.right - x) - 3 * gap, box.height / pitch)
+    width, height = max(canvas.text_width(line, font) for line in lines) + 2 * gap, pitch * len(lines)
+    if rule.vertical:
+        tops = np.arange(box.top + min(2 * gap, max(box.height - height, 0)), box.bottom, pitch).tolist()
+        corners = [(left, top) for top in tops[:_LANES] for left in (x + gap, x - gap - width)]
+    else:
+        corners = [(box.right - width, y - height - 1), (box.right - width, y + 1)]
+    places = [Box(left, top, left + width, top + height) for left, top in corners]
+    return [
+        (each, lines)
+        for each in places
+        if any(lines) and box.left <= each.left and each.right <= box.right + 1
+        if box.top <= each.top and each.bottom <= box.bottom
+    ]
+
+
+def _label_lines(canvas: Canvas, label: str, font: Font, room: float, most: float) -> list[str]:
+    """A label that is too wide takes more lines, or loses the end of its name, but keeps what follows its arrow."""
+    label = printable(label)
+    name, arrow, value = label.partition(" → ")
+    if canvas.text_width(label, font) <= room or not arrow:
+        return [shortened(canvas, label, font, room)]
+    lines = [""]
+    for word in (*name.split(), f"→ {value}"):
+        longer = f"{lines[-1]} {word}".strip()
+        lines[-1:] = [longer] if not lines[-1] or canvas.text_width(longer, font) <= room else [lines[-1], word]
+    if len(lines) <= min(most, 3):
+        return [shortened(canvas, line, font, room) for line in lines]
+    start = shortened(canvas, name, font, room - canvas.text_width(arrow + value, font))
+    return [shortened(canvas, (start + arrow + value).strip(), font, room)]

@@ -70,20 +70,21 @@ class Placed:
         return marks.size * unit
 
     def holds(self, across: float, down: float) -> bool:
-        return self.box.inset(-self.em / 3, -self.em / 3).overlaps(Box(across, down, across, down))
+        return self.box.inset(-self.em / 3, -self.em / 3).holds(across, down)
 
     def pointer(self, across: float, down: float) -> Pointer:
         """What is at a position of the canvas, which may lie outside the chart."""
         x = _value(self.chart.x, (across - self.box.left) / self.box.width)
         y = _value(self.chart.y, (self.box.bottom - down) / self.box.height)
         for targets in self.chart.targets:
-            found = self._pick(targets.where, np.array([across, down]))
+            found = self.pick(targets.where, np.array([across, down]))
             if found is not None:
                 picked = found if targets.ids is None else int(np.asarray(targets.ids)[found])
                 return Pointer(self.chart.name, x, y, targets.kind, picked, targets.tip(found) if targets.tip else "")
         return Pointer(self.chart.name, x, y)
 
-    def _pick(self, where: Marks | Crowd | Bars, at: Array) -> int | None:
+    def pick(self, where: Marks | Crowd | Bars, at: Array) -> int | None:
+        """The one within reach of a position of the canvas."""
         reach = 0.7 * self.em
         if isinstance(where, Bars):
             edges = self.edges(where)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
 from evocore.model.frame import Frame
 from evogui.plots.data import Plot
 from evogui.plots.sheet import Sheet
+from evogui.plots.zooming import narrowed
 from evogui.services.host import Host, ToolWidget
 from evogui.theme import Theme, theme
 from evogui.widgets import dialogs
@@ -40,6 +41,7 @@ class PlotPage(ToolWidget):
     def card(self, widget: CardT) -> CardT:
         """Take a plot into the page's care. Its layout alone decides its size."""
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        widget.reader.join(self.host.views.time)
         self.cards.append(widget)
         return widget
 
@@ -90,13 +92,13 @@ class PlotPage(ToolWidget):
     def export_to(self, path: Path) -> None:
         """Write the page as it stands, in the background."""
         look = theme(self.theme.dark)
-        rows, caption = self.figure_rows(look), self.caption()
+        rows, caption, span = self.figure_rows(look), self.caption(), self.host.views.time.span
 
         def write(*_: object) -> None:
             from evogui.plots.figure import save_figure  # matplotlib is slow to import.
 
             plots, widths = (
-                [[plot for plot, _ in each] for each in rows],
+                [[narrowed(plot, span) for plot, _ in each] for each in rows],
                 [[share for _, share in each] for each in rows],
             )
             save_figure(Sheet(plots, look, caption=caption, size=_FIGURE_SIZE, widths=widths), path)

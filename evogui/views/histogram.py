@@ -72,7 +72,8 @@ def histogram_chart(
     if scene.comparing:
         runs = zip(histograms, scene.theme.runs, strict=False)
         drawn = [_outline(each, ink, letter, y.low) for (each, ink), letter in zip(runs, LETTERS, strict=False)]
-        return Chart(x, y, [layer for alike in zip(*drawn, strict=True) for layer in alike], name=name)
+        layers = [layer for alike in zip(*drawn, strict=True) for layer in alike]
+        return Chart(x, y, layers, [_compared_bins(histograms, y)], name=name)
     return Chart(x, y, *_bars(scene, first, colour, y), name=name)
 
 
@@ -89,6 +90,17 @@ def _bars(scene: Scene, histogram: Histogram, colour: str, y: Axis) -> tuple[lis
     worst = np.argsort(np.where(histogram.diverged, np.inf, histogram.values))[np.cumsum(heights) - 1]
     columns = Bars(lefts, lefts + width, y.low, y.high, "")
     return layers, [Targets(INDIVIDUAL, columns, worst, lambda bar: histogram.describe(filled[bar], heights[bar]))]
+
+
+def _compared_bins(histograms: Sequence[Histogram], y: Axis) -> Targets:
+    """They pick nobody, and only say what each run has in a bin."""
+    first, filled = histograms[0], np.flatnonzero(sum(each.counts for each in histograms))
+
+    def describe(bar: int) -> str:
+        lines = (each.describe(filled[bar], each.counts[filled[bar]]) for each in histograms)
+        return "\n".join(f"{letter}: {line}" for letter, line in zip(LETTERS, lines, strict=False))
+
+    return Targets("", Bars(first.lefts[filled], first.lefts[filled] + first.width, y.low, y.high, ""), tip=describe)
 
 
 def _outline(histogram: Histogram, colour: str, letter: str, floor: float) -> list[Layer]:

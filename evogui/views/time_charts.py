@@ -12,7 +12,7 @@ import numpy as np
 from evocore.model.frame import Change, Frame
 from evocore.model.paper import Paper
 from evocore.model.settings import Settings
-from evogui.plots.data import Array, Axis, Band, Chart, Curve, Key, Layer, Line, Marks, Rule, Shape, Span, Targets
+from evogui.plots.data import STEP, Array, Axis, Band, Chart, Curve, Key, Layer, Line, Marks, Rule, Shape, Span, Targets
 from evogui.plots.scales import decades, number, round_up
 from evogui.plots.zooming import fitted, values_in
 from evogui.views.buckets import Buckets, buckets_of
@@ -205,7 +205,7 @@ def _events(scene: Scene, x: Axis, y: Axis, labelled: bool) -> tuple[list[Layer]
             rules += [Rule(step, ink, label * labelled) for step, label in marks]
             flags.append(own := Marks(steps, y.high, ink, "pointer", 0.6))
             tips = [f"{label}, from {frame.step_name} {step:,}" for step, label in marks]
-            targets.append(Targets("change", own, steps, tips.__getitem__))
+            targets.append(Targets(STEP, own, steps, tips.__getitem__))
         if frame.step < frame.last_step:
             colour, label = (ink, "") if scene.comparing else (scene.theme.text, "now" * labelled)
             rules.append(Rule(frame.step, colour, label, dashed=False))

@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen
 
-from evogui.plots.data import Bars, Marks, Plot, Pointer
+from evogui.plots.data import Pointer
+from evogui.plots.reading import stops
 from evogui.widgets.plot import PlotWidget
 
 ARROWS: dict[int, tuple[int, int]] = {
@@ -17,38 +18,16 @@ ARROWS: dict[int, tuple[int, int]] = {
 _SIDEWAYS_COST = 3
 
 
-def stops(plot: Plot) -> list[Pointer]:
-    """A pointer to the middle of each mark and bar that can be picked."""
-    found = []
-    for chart in plot.charts:
-        for targets in chart.targets:
-            where = targets.where
-            if isinstance(where, Bars):
-                where = Marks(np.add(where.left, where.right) / 2, np.add(where.bottom, where.top) / 2, "")
-            xs, ys = (values.ravel().tolist() for values in np.broadcast_arrays(where.x, where.y))
-            ids = range(len(xs)) if targets.ids is None else np.asarray(targets.ids).tolist()
-            found += [
-                Pointer(chart.name, x, y, targets.kind, picked, targets.tip(place) if targets.tip else "")
-                for place, (x, y, picked) in enumerate(zip(xs, ys, ids, strict=True))
-            ]
-    return found
-
-
 class KeyedPlot(PlotWidget):
     """The arrow keys move a ring from target to target, as if hovering, and Enter clicks."""
 
     def __init__(self) -> None:
         super().__init__()
         self.ring: Pointer | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         self._move_ring(self._ringed(stops(self.plot)))
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.hovered.emit(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         every = stops(self.plot)
@@ -61,8 +40,9 @@ class KeyedPlot(PlotWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        here = self.reader.ring = self._ringed(stops(self.plot)) if self.hasFocus() else None
         super().paintEvent(event)
-        if self.hasFocus() and (here := self._ringed(stops(self.plot))) and self.has_room(here.chart):
+        if here and self.has_room(here.chart):
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 for colour, width in ((self.theme.surface, 0.35), (self.theme.text, 0.16)):
@@ -71,7 +51,7 @@ class KeyedPlot(PlotWidget):
 
     def has_room(self, chart: str) -> bool:
         """Whether the chart was painted."""
-        return any(placed.chart.name == chart for placed in self._placed)
+        return any(placed.chart.name == chart for placed in self.reader.placed)
 
     def _ringed(self, every: list[Pointer]) -> Pointer | None:
         """The ring's target in the plot as it is now, or else the first."""
@@ -87,7 +67,7 @@ class KeyedPlot(PlotWidget):
         return painted[int(np.where(ahead > 1, ahead + _SIDEWAYS_COST * aside, np.inf).argmin())]
 
     def _move_ring(self, to: Pointer | None) -> None:
-        self.ring = to
+        self.ring, self.reader.mouse = to, None
         self.hovered.emit(to)
         self.setAccessibleDescription(to.tip if to else "")
         self.update()

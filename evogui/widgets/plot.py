@@ -1,18 +1,31 @@
-"""Shows a plot on screen, and reports the pointer in data coordinates."""
+"""Shows a plot on screen with its readouts, and reports the pointer in data coordinates."""
 
 import html
 import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontInfo, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFontInfo,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from evogui.plots.canvas import Box, Canvas
 from evogui.plots.data import Key, Plot, Pointer
 from evogui.plots.drawing import Room, backdrop_of, draw_backdrop, draw_contents, draw_legend, flow_legend
-from evogui.plots.placing import Placed
+from evogui.plots.zooming import narrowed
 from evogui.theme import Theme, theme
+from evogui.widgets.exploring.reader import LEAST_EMS, Reader
 
 _SMALLEST_TYPE = 9.0
 _LEAST_ROOM = (24, 16)
@@ -52,10 +65,13 @@ class PlotWidget(QWidget):
         """In pixels. None follows the widget's font and the theme's scale."""
         self.corner = 0.0
         """The width that the title leaves free at its right."""
-        self._placed: list[Placed] = []
+        self.reader = Reader(self)
+        self.reader.hovered.connect(self.hovered)
+        self.reader.clicked.connect(self.clicked)
         self._backdrop: tuple[object, QPixmap, Room] | None = None
         self._held: tuple[int, Pointer] | None = None
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -63,7 +79,8 @@ class PlotWidget(QWidget):
         self.plot = plot
         if self.accessibleName() != plot.title:
             self.setAccessibleName(plot.title)
-        self.setAccessibleDescription(plot.note)
+        if self.reader.keyed is None:
+            self.setAccessibleDescription(plot.note)
         self.update()
 
     def set_theme(self, new: Theme) -> None:
@@ -76,12 +93,17 @@ class PlotWidget(QWidget):
 
     def position_of(self, x: float, y: float, chart: str | None = None) -> QPointF:
         """Where a data point of the named chart, or of the first, was last painted."""
-        placed = next(each for each in self._placed if chart in (None, each.chart.name))
+        placed = next(each for each in self.reader.placed if chart in (None, each.chart.name))
         return QPointF(*placed.points(x, y).tolist())
 
     def pointer_at(self, position: QPointF) -> Pointer | None:
-        index = self._chart_at(position)
-        return None if index is None else self._placed[index].pointer(position.x(), position.y())
+        index = self.reader.chart_at(position)
+        return None if index is None else self.reader.placed[index].pointer(position.x(), position.y())
+
+    def key_at(self, position: QPointF) -> Key | None:
+        """The entry of the legend that is there."""
+        keys = self._backdrop[2].keys if self._backdrop else ()
+        return next((key for key, box in keys if box.holds(position.x(), position.y())), None)
 
     def sizeHint(self) -> QSize:
         return QSize(480, 280)
@@ -91,7 +113,8 @@ class PlotWidget(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         em, ratio = self.em, self.devicePixelRatioF()
-        looks = (self.size(), em, ratio, self.font(), self.theme, self.corner, self.hasFocus(), backdrop_of(self.plot))
+        plot = narrowed(self.plot, self.reader.link.span if self.reader.link else None)
+        looks = (self.size(), em, ratio, self.font(), self.theme, self.corner, self.hasFocus(), backdrop_of(plot))
         if self._backdrop is None or looks != self._backdrop[0]:
             picture = QPixmap(math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
             picture.setDevicePixelRatio(ratio)
@@ -99,15 +122,20 @@ class PlotWidget(QWidget):
             with QPainter(picture) as painter:
                 self._paint_card(painter)
                 box = Box(0, 0, self.width(), self.height())
-                room = draw_backdrop(_canvas(painter, self), self.plot, box, self.theme, em, self.corner)
+                room = draw_backdrop(_canvas(painter, self), plot, box, self.theme, em, self.corner)
             self._backdrop = looks, picture, room
         _, picture, room = self._backdrop
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, picture)
-            self._placed = draw_contents(_canvas(painter, self), self.plot, room, self.theme, em)
+            canvas = _canvas(painter, self)
+            self.reader.paint(canvas, plot, draw_contents(canvas, plot, room, self.theme, em), self.theme, em)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+        if (
+            isinstance(event, QHelpEvent)
+            and event.type() == QEvent.Type.ToolTip
+            and self.height() < LEAST_EMS * self.em
+        ):
             pointer = self.pointer_at(QPointF(event.pos()))
             if pointer and pointer.tip:
                 QToolTip.showText(event.globalPos(), f"<p style='white-space:pre'>{html.escape(pointer.tip)}</p>", self)
@@ -115,17 +143,27 @@ class PlotWidget(QWidget):
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index, pointer = self._chart_at(event.position()), self.pointer_at(event.position())
-        if event.button() == Qt.MouseButton.LeftButton and index is not None and pointer:
+        index, pointer = self.reader.chart_at(event.position()), self.pointer_at(event.position())
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self.reader.link and self.reader.offers_show_all(event.position()):
+            self.reader.link.show_all()
+        elif index is not None and pointer:
             self._held = index, pointer
             self.clicked.emit(pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if dragged := self._dragged_to(event.position()):
+            self.reader.point(None, None)
             self.dragged.emit(dragged)
             return
+        self.reader.point(event.position(), None)
         pointer = self.pointer_at(event.position())
-        self.setCursor(Qt.CursorShape.PointingHandCursor if pointer and pointer.kind else Qt.CursorShape.ArrowCursor)
+        if (pointer and pointer.kind) or self._is_button(event.position()):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        else:
+            timed = self.reader.time_chart_at(event.position())
+            self.setCursor(Qt.CursorShape.CrossCursor if timed else Qt.CursorShape.ArrowCursor)
         self.hovered.emit(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -134,16 +172,27 @@ class PlotWidget(QWidget):
             self.released.emit(dragged)
 
     def leaveEvent(self, event: QEvent) -> None:
+        self.reader.point(None, self.reader.keyed)
         self.hovered.emit(None)
 
-    def _chart_at(self, position: QPointF) -> int | None:
-        return next((index for index, each in enumerate(self._placed) if each.holds(position.x(), position.y())), None)
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.reader.point(self.reader.mouse, None)
+        self.hovered.emit(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.reader.press(event):
+            super().keyPressEvent(event)
+
+    def _is_button(self, position: QPointF) -> bool:
+        """Whether a click outside the charts does something there."""
+        return self.reader.offers_show_all(position)
 
     def _dragged_to(self, position: QPointF) -> Pointer | None:
-        if self._held is None or self._held[0] >= len(self._placed):
+        if self._held is None or self._held[0] >= len(self.reader.placed):
             return None
         index, start = self._held
-        now = self._placed[index].pointer(position.x(), position.y())
+        now = self.reader.placed[index].pointer(position.x(), position.y())
         return Pointer(start.chart, now.x, now.y, start.kind, start.id)
 
     def _paint_card(self, painter: QPainter) -> None:

@@ -1,18 +1,21 @@
-"""One view on screen, with its two buttons."""
+"""One view on screen, with its buttons."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
-from evogui.plots.data import Plot
+from evogui.plots.data import Curve, Plot
 from evogui.views.plotting import plot_of
 from evogui.views.scene import Scene, View
+from evogui.widgets.exploring.curves_menu import fill_curves, fill_zoom, toggled
+from evogui.widgets.exploring.time_link import TimeLink
 from evogui.widgets.plot import PlotWidget, fitting_type
 
 # Strokes on a grid of 24 by 24.
 _ICONS = {
+    "Curves, axes and zoom": ((5, 16, 10, 10), (10, 10, 14, 14), (14, 14, 19, 7)),
     "Show another view here": ((7, 10, 12, 15), (12, 15, 17, 10)),
     "Enlarge (Enter)": (
         (14, 6, 18, 6),
@@ -31,7 +34,7 @@ _ICONS = {
         (5, 19, 10, 14),
     ),
 }
-_SWAP, _ENLARGE, _SHRINK = _ICONS
+_CURVES, _SWAP, _ENLARGE, _SHRINK = _ICONS
 
 
 class _Button(QAbstractButton):
@@ -64,13 +67,20 @@ class _Button(QAbstractButton):
 class ViewCard(PlotWidget):
     """It makes its plot only when painted, so a hidden card, or a frame that is replaced unseen, costs nothing."""
 
-    def __init__(self, view: View, grid: QWidget) -> None:
+    chose = Signal(object)
+    """Carries the `Choices` that the user now wants."""
+
+    def __init__(self, view: View, grid: QWidget, link: TimeLink) -> None:
         super().__init__(grid)
-        self.view = view
+        self.view, self._link = view, link
+        self.reader.join(link)
         self._grid, self._enlarged = grid, False
         self._scene: Scene | None = None
         self._drawn: Scene | None = None
-        self._room = 0.0, 0.0
+        self._looks: object = None
+        self.curves_button = _Button(self, _CURVES)
+        self.curves_button.hide()
+        self.curves_button.clicked.connect(self._offer_curves_at_button)
         self.swap_button, self.enlarge_button = _Button(self, _SWAP), _Button(self, _ENLARGE)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(view.name)
@@ -93,11 +103,12 @@ class ViewCard(PlotWidget):
     def current_plot(self) -> Plot:
         """The plot of the latest scene."""
         em = self.em
-        room = self.width() / em, self.height() / em
-        if self._scene is not None and (self._scene is not self._drawn or room != self._room):
-            self._drawn, self._room = self._scene, room
-            self.plot = plot_of(self.view, replace(self._scene, room=room))
-            self.setAccessibleDescription(self.plot.note)
+        room, span = (self.width() / em, self.height() / em), self._link.span
+        if self._scene is not None and (self._scene is not self._drawn or (room, span) != self._looks):
+            self._drawn, self._looks = self._scene, (room, span)
+            self.plot = plot_of(self.view, replace(self._scene, room=room, span=span))
+            if self.reader.keyed is None:
+                self.setAccessibleDescription(self.plot.note)
             self._place_buttons(em)
         return self.plot
 
@@ -105,12 +116,51 @@ class ViewCard(PlotWidget):
         self.current_plot()
         super().paintEvent(event)
 
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.hovered.emit(None)  # The keys may have picked out a unit.
-        super().focusOutEvent(event)
+    def event(self, event: QEvent) -> bool:
+        taken = super().event(event)
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self._reveal_curves_button()
+        return taken
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        curves = self._curves_at(event.position())
+        if curves and self._scene and event.button() == Qt.MouseButton.LeftButton:
+            shown = all(curve.hidden for curve in curves)
+            self.chose.emit(toggled(self._scene.choices, [curve.name for curve in curves], shown))
+        else:
+            super().mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._offer_curves(event.globalPos())
+
+    def _curves_at(self, position: QPointF) -> list[Curve]:
+        """Those that the legend's key there stands for."""
+        key = self.key_at(position)
+        return [curve for curve in self.plot.curves if key and curve.label == key.label]
+
+    def _is_button(self, position: QPointF) -> bool:
+        return bool(self._curves_at(position)) or super()._is_button(position)
+
+    def _reveal_curves_button(self) -> None:
+        """Only where the user is, so that the first screen stays calm."""
+        here = self.underMouse() or self.hasFocus() or self.curves_button.hasFocus()
+        self.curves_button.setVisible(here and bool(self.plot.curves))
+
+    def _offer_curves_at_button(self) -> None:
+        self._offer_curves(self.curves_button.mapToGlobal(self.curves_button.rect().bottomLeft()))
+
+    def _offer_curves(self, at: QPoint) -> None:
+        if self._scene and self.current_plot().curves:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            fill_curves(menu, self._scene, self.plot, self.chose.emit)
+            menu.addSeparator()
+            fill_zoom(menu, self._link)
+            menu.popup(at)
 
     def _place_buttons(self, em: float) -> None:
         side, margin = round(1.8 * em), round(0.4 * em)
-        self.corner = 2 * side
+        self.corner = (2 + bool(self.plot.curves)) * side
+        self.curves_button.setGeometry(self.width() - margin - 3 * side, margin, side, side)
         self.swap_button.setGeometry(self.width() - margin - 2 * side, margin, side, side)
         self.enlarge_button.setGeometry(self.width() - margin - side, margin, side, side)

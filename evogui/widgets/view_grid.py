@@ -16,14 +16,15 @@ from evogui.plots.data import Pointer
 from evogui.theme import Theme, theme
 from evogui.views.captions import comparison_legend
 from evogui.views.presentation import available_views, opening_views, view_named, wants_row
-from evogui.views.scene import INDIVIDUAL, UNIT, Scene, View
+from evogui.views.scene import INDIVIDUAL, UNIT, Choices, Scene, View
+from evogui.views.time_charts import whole_span
+from evogui.widgets.exploring.time_link import TimeLink
 from evogui.widgets.plot import LegendWidget
 from evogui.widgets.view_card import ViewCard
 
 _GAP = 8
 _Key = Qt.Key
 _RANK_STEPS = {_Key.Key_Up: -1, _Key.Key_Down: 1, _Key.Key_PageUp: -10, _Key.Key_PageDown: 10, _Key.Key_End: 10**9}
-_UNIT_STEPS = {_Key.Key_Left: -1, _Key.Key_Right: 1}
 
 
 class ViewGrid(QWidget):
@@ -43,6 +44,9 @@ class ViewGrid(QWidget):
         self.cards: dict[str, ViewCard] = {}
         self.legend = LegendWidget(self)
         self.other_seeds: Sequence[Frame] = ()
+        self.time = TimeLink(self)
+        self.choices: dict[str, Choices] = {}
+        """By the view's key."""
         self._theme = theme(dark=False)
         self._scene: Scene | None = None
         self._labels: Sequence[str] | None = None
@@ -85,6 +89,11 @@ class ViewGrid(QWidget):
         before, scene = self._scene, Scene(tuple(frames), self._theme, other_seeds=self.other_seeds)
         if before and _identity(before.frame) == _identity(scene.frame):
             scene = replace(scene, chosen=before.chosen, hovered=before.hovered)
+        else:
+            self.time.show_all()
+        if before and before.frame.experiment.name != scene.frame.experiment.name:
+            self.choices = {}
+        self.time.follow(scene.frame.step, max(frame.last_step for frame in frames), whole_span(scene)[1])
         self._show_legend(scene, labels)
         self._show(scene)
 
@@ -109,6 +118,19 @@ class ViewGrid(QWidget):
             raise InputError(f"There is no individual {index} in a population of {len(self._scene.frame.ranking)}.")
         self._show(replace(self._scene, chosen=index))
         self.selection_changed.emit(self.selected)
+
+    def choose(self, key: str, choices: Choices) -> None:
+        """Set a view's curves and axes."""
+        self.choices = {**self.choices, key: choices}
+        if self._scene:
+            self._show(self._scene)
+
+    def show_as_usual(self) -> None:
+        """Follow the fittest, over all steps, with every view's own curves and axes."""
+        self.select(None)
+        self.time.show_all()
+        for key in self.choices:
+            self.choose(key, Choices())
 
     def enlarge(self, key: str | None) -> None:
         """Show any available view alone, or with None the grid again. Raises `InputError`."""
@@ -144,10 +166,6 @@ class ViewGrid(QWidget):
             self.select(int(ranking[np.clip(scene.rank + _RANK_STEPS[key], 0, len(ranking) - 1)]))
         elif key == _Key.Key_Home:
             self.select(None)
-        elif key in _UNIT_STEPS:
-            units: list[Pointer | None] = [*_units(card), None]
-            at = next((at for at, unit in enumerate(units) if unit and _same(unit, scene.hovered)), -1)
-            self._hover(units[(at + _UNIT_STEPS[key]) % len(units)])
         else:
             self._toggle(card.view.key)
 
@@ -158,8 +176,6 @@ class ViewGrid(QWidget):
         card, key = self._focused(), event.key()
         if card is None or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
             return False
-        if key in _UNIT_STEPS:
-            return bool(_units(card))
         if key == _Key.Key_Escape:
             return self.enlarged is not None
         return key in (*_RANK_STEPS, _Key.Key_Home, _Key.Key_Return, _Key.Key_Enter)
@@ -175,8 +191,8 @@ class ViewGrid(QWidget):
         if available != self.available:
             self._make_cards(available)
             self._opening = []
-        for card in self.cards.values():
-            card.show_scene(scene)
+        for key, card in self.cards.items():
+            card.show_scene(replace(scene, choices=self.choices[key]) if key in self.choices else scene)
         if opening != self._opening or not before or before.comparing != scene.comparing:
             self._opening = self._slots = opening
             self._arrange()
@@ -186,11 +202,12 @@ class ViewGrid(QWidget):
             self._grid.removeWidget(card)
             card.hide()
             card.deleteLater()
-        self.available, self.cards = views, {view.key: ViewCard(view, self) for view in views}
+        self.available, self.cards = views, {view.key: ViewCard(view, self, self.time) for view in views}
         self.enlarged = self.enlarged if self.enlarged in self.cards else None
         for key, card in self.cards.items():
             card.clicked.connect(partial(self._click, key))
             card.hovered.connect(self._hover)
+            card.chose.connect(partial(self.choose, key))
             card.enlarge_button.clicked.connect(partial(self._toggle, key))
             card.swap_button.clicked.connect(partial(self._offer_views, key))
 
@@ -213,7 +230,9 @@ class ViewGrid(QWidget):
         for half in range(2):
             self._grid.setRowStretch(half, 1)
             self._grid.setColumnStretch(half, 1)
-        stops = [widget for card in shown for widget in (card, card.swap_button, card.enlarge_button)]
+        stops = [
+            widget for card in shown for widget in (card, card.curves_button, card.swap_button, card.enlarge_button)
+        ]
         for first, second in pairwise([self, *stops]):
             QWidget.setTabOrder(first, second)
         self.layout_changed.emit()
@@ -253,17 +272,6 @@ def _identity(frame: Frame) -> object:
 
 def _same(first: Pointer | None, second: Pointer | None) -> bool:
     return (first and (first.chart, first.id)) == (second and (second.chart, second.id))
-
-
-def _units(card: ViewCard) -> list[Pointer]:
-    """The hidden units that a card shows, from the left."""
-    return [
-        Pointer(chart.name, 0, 0, UNIT, unit)
-        for chart in card.current_plot().charts
-        for targets in chart.targets
-        if targets.kind == UNIT
-        for unit in np.asarray(targets.ids).tolist()
-    ]
 
 
 def _cells(count: int, first_is_wide: bool) -> list[tuple[int, int, int, int]]:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from evogui.widgets.keyed_plot import stops
+from evogui.plots.reading import stops
 
 LEFT = Qt.MouseButton.LeftButton
 

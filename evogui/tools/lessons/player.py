@@ -127,7 +127,7 @@ class Player(QObject):
                 host.show_tool(self._look.page)
             else:
                 host.show_views()
-            host.views.select(None)
+            host.views.show_as_usual()
             host.views.enlarge(self._look.enlarged)
         self.mark_controls(True)
         self._go_on()

@@ -1,0 +1,1 @@
+"""Looking into plots: readouts, the shared zoom and crosshair, and the choice of curves."""

@@ -19,6 +19,7 @@ _KEY_GAP = 0.8
 _NOTE_ROOM = 11.0
 """A legend moves up beside the title if it leaves this much for the note."""
 PADDING = (0.9, 0.55)
+_MOST_CROWDED = 0.68
 
 
 class Room(NamedTuple):
@@ -33,6 +34,15 @@ class Room(NamedTuple):
 def draw_plot(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float) -> None:
     """Draw within `box`, with type of size `em`."""
     draw_contents(canvas, plot, draw_backdrop(canvas, plot, box, theme, em), theme, em)
+
+
+def crowding(plot: Plot, room: tuple[float, float]) -> float:
+    """By what factor type had better shrink, for a plot of many time charts in so many ems."""
+    if not plot.curves:
+        return 1.0
+    width = 3 + 10.5 * max(len(row) for row in plot.rows)
+    height = 6.5 + sum(5.2 + 1.2 * _headed(row[0]) for row in plot.rows)
+    return max(min(room[0] / width, room[1] / height, 1.0), _MOST_CROWDED)
 
 
 def backdrop_of(plot: Plot) -> object:
@@ -58,7 +68,7 @@ def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float,
     else:
         box = box._replace(top=box.top + draw_legend(canvas, keys, legend, theme, em))
     if plot.y_label:
-        draw_y_label(canvas, plot.y_label, box.left, box._replace(bottom=box.bottom - 2 * em), theme, em)
+        draw_y_label(canvas, plot.y_label, box.left, box.inset(0, 0.9 * em), theme, em)
         box = box._replace(left=box.left + LINE * em)
     places = _place(canvas, plot.rows, box, em)
     for chart, (inner, left) in zip(plot.charts, places, strict=True):

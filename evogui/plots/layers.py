@@ -107,7 +107,8 @@ def _label_rules(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme:
     for rule in reversed(rules):
         offers = [
             (place, lines)
-            for place, lines in _label_places(canvas, placed, rule, font)
+            for most in (3, 1)
+            for place, lines in _label_places(canvas, placed, rule, font, most)
             if not any(place.overlaps(other) for other in taken)
         ]
         if not offers or len(taken) == _MOST_LABELS:
@@ -130,13 +131,13 @@ def _pieces(placed: Placed, layers: Sequence[Layer]) -> Array:
     return np.concatenate([np.empty((0, 4)), *boxes])
 
 
-def _label_places(canvas: Canvas, placed: Placed, rule: Rule, font: Font) -> list[tuple[Box, list[str]]]:
-    """Where a label fits and in what lines, the best first."""
+def _label_places(canvas: Canvas, placed: Placed, rule: Rule, font: Font, most: int) -> list[tuple[Box, list[str]]]:
+    """Where a label fits in at most so many lines, and those lines; the best first."""
     box, pitch, gap = placed.box, 1.25 * font.size, 0.25 * font.size
     x, y = _ends(placed, rule)[0].tolist()
     if not placed.holds(x, y):
         return []
-    lines = _label_lines(canvas, rule.label, font, max(x - box.left, box.right - x) - 3 * gap, box.height / pitch)
+    lines = _label_lines(canvas, rule.label, font, max(x - box.left, box.right - x) - 3 * gap, most)
     width, height = max(canvas.text_width(line, font) for line in lines) + 2 * gap, pitch * len(lines)
     if rule.vertical:
         tops = np.arange(box.top + min(2 * gap, max(box.height - height, 0)), box.bottom, pitch).tolist()
@@ -144,6 +145,10 @@ def _label_places(canvas: Canvas, placed: Placed, rule: Rule, font: Font) -> lis
     else:
         corners = [(box.right - width, y - height - 1), (box.right - width, y + 1)]
     places = [Box(left, top, left + width, top + height) for left, top in corners]
+    if rule.vertical and len(lines) == 1 and not (placed.chart.title or placed.chart.note):
+        # The last resort is the margin above the chart, clear of any flag.
+        box = box._replace(top=box.top - 0.75 * pitch)
+        places += [Box(left, box.top, left + width, box.top + height) for left in (x + 2 * gap, x - 2 * gap - width)]
     return [
         (each, lines)
         for each in places
@@ -152,7 +157,7 @@ def _label_places(canvas: Canvas, placed: Placed, rule: Rule, font: Font) -> lis
     ]
 
 
-def _label_lines(canvas: Canvas, label: str, font: Font, room: float, most: float) -> list[str]:
+def _label_lines(canvas: Canvas, label: str, font: Font, room: float, most: int) -> list[str]:
     """A label that is too wide takes more lines, or loses the end of its name, but keeps what follows its arrow."""
     label = printable(label)
     name, arrow, value = label.partition(" → ")
@@ -162,7 +167,7 @@ def _label_lines(canvas: Canvas, label: str, font: Font, room: float, most: floa
     for word in (*name.split(), f"→ {value}"):
         longer = f"{lines[-1]} {word}".strip()
         lines[-1:] = [longer] if not lines[-1] or canvas.text_width(longer, font) <= room else [lines[-1], word]
-    if len(lines) <= min(most, 3):
+    if len(lines) <= most:
         return [shortened(canvas, line, font, room) for line in lines]
     start = shortened(canvas, name, font, room - canvas.text_width(arrow + value, font))
     return [shortened(canvas, (start + arrow + value).strip(), font, room)]

@@ -70,7 +70,8 @@ def read_across(chart: Chart, x: float, y: float, keys: Sequence[Key]) -> Readou
     x = _snapped(chart, x, [line for _, line in lines])
     entries = _curve_entries(chart, round(x)) if chart.curves else _line_entries(chart, lines, x, y, keys)
     kept = sorted(entries, key=lambda each: abs(each.height - y))[:_MOST_ENTRIES]
-    return Readout(f"{chart.x.label} {_said(chart.x, x, 7)}".strip(), [each for each in entries if each in kept], x=x)
+    heading = (" " if chart.x.time else ": ").join(filter(None, (chart.x.label, _said(chart.x, x, 7))))
+    return Readout(heading, [each for each in entries if each in kept], x=x)
 
 
 def stops(plot: Plot) -> list[Pointer]:
@@ -106,7 +107,8 @@ def _target_stops(chart: Chart, targets: Targets, from_left: bool = False) -> li
 
 def _centres(chart: Chart, layer: Marks | Crowd | Bars) -> tuple[list[float], list[float]]:
     if isinstance(layer, Bars):
-        left, right = (np.clip(edge, *sorted((chart.x.low, chart.x.high))) for edge in (layer.left, layer.right))
+        low, high = sorted((chart.x.low, chart.x.high))
+        left, right = (np.asarray(edge).clip(low, high) for edge in (layer.left, layer.right))
         layer = Marks((left + right) / 2, np.add(layer.bottom, layer.top) / 2, "")
     xs, ys = (values.ravel().tolist() for values in np.broadcast_arrays(layer.x, layer.y))
     return xs, ys

@@ -105,8 +105,8 @@ def draw_readout(
 def draw_show_all(canvas: Canvas, within: Box, theme: Theme, em: float) -> Box:
     """The way back from a zoom, in the corner beside the axis's name. Returns its place."""
     font, label = Font(0.82 * em, True), "Show all"
-    right, bottom = within.right - 0.5 * em, within.bottom - 0.15 * em
-    box = Box(right - canvas.text_width(label, font) - em, bottom - 1.3 * em, right, bottom)
+    left, bottom = within.left + 0.4 * em, within.bottom - 0.2 * em
+    box = Box(left, bottom - 1.3 * em, left + canvas.text_width(label, font) + em, bottom)
     canvas.boxes(np.array([box]), theme.faded(theme.accent, 0.16))
     canvas.text(box.left + 0.5 * em, (box.top + box.bottom) / 2, label, theme.ink(theme.accent), font)
     return box

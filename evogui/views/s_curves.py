@@ -98,9 +98,14 @@ def _trail(scene: Scene, ages: Array) -> list[Layer]:
     """The older, the paler and thinner."""
     frame, theme, steps = scene.frame, scene.theme, trail_steps(scene.frame.step)
     shares = [round(step / frame.step, 1) for step in steps]
-    return [
+    lines = [
         Line(ages, curve, theme.faded(theme.trail, 0.35 + 0.65 * share), 1.2 + 0.6 * share)
         for curve, share in zip(_mean_curves(frame, steps, ages), shares, strict=True)
+    ]
+    # Readouts give the first and the latest.
+    return [
+        replace(line, label=f"mean, {frame.step_name} {step:,}") if step in (0, steps[-1]) or share == 1 else line
+        for line, step, share in zip(lines, steps, shares, strict=True)
     ]
 
 

@@ -23,6 +23,7 @@ _MOST_MARKS = 24
 """Changes that are closer than this share of the axis get one mark."""
 _SETTLING = 16
 """The first steps, one in so many of the axis, may leave the chart."""
+_LONG_KEY_EMS = 37
 _DOTTED = 40
 """Each step has a dot in a chart that is zoomed in to so few."""
 
@@ -251,10 +252,11 @@ def _seeds_band(scene: Scene, series: Series) -> list[Layer]:
 
 
 def _band_keys(scene: Scene) -> list[Key]:
+    roomy = scene.room[0] > _LONG_KEY_EMS
     if count := len(scene.other_seeds):
-        label = f"range of {count} other seed{'s' * (count > 1)}"
+        label = "range of " * roomy + f"{count} other seed{'s' * (count > 1)}"
     else:
-        label = f"range in {_buckets(scene, scene.frame).width:,} {scene.frame.step_name}s"
+        label = "min–max" + f" of {_buckets(scene, scene.frame).width:,} {scene.frame.step_name}s" * roomy
     return [Key(label, scene.theme.faded(scene.theme.muted, 0.3), "bar")]
 
 

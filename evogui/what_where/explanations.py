@@ -58,11 +58,10 @@ def rewiring_view(scene: Scene) -> Plot:
     shown = _offspring(frame, with_diverged=True)
     # Each keeps a place of its own across its group, so that equal errors do not hide each other.
     x = rewired[shown] + 0.7 * (shown * 0.618034 % 1 - 0.5)
-    y = history.y
-    layers, targets = _dots(scene, 0, shown, x, totals[shown].clip(y.low, y.high))
+    layers, targets = _dots(scene, 0, shown, x, np.minimum(totals[shown], y.high))
     now = Chart(
         Axis("offspring now", -0.5, 1.5, ticks=[(0, "same"), (1, "mutated")]),
-        replace(y, label="", numbered=False),
+        replace(y, label="", numbered=history.y != y),
         layers,
         targets,
         name="offspring",
@@ -120,28 +119,31 @@ def _linkage(scene: Scene, run: int, reach: float) -> Chart:
     ]
     counted = (frame.state["parent"] >= 0) & ~frame.state["diverged"]
     better, worse = (changes[counted] < 0).T, (changes[counted] > 0).T
+    ems = (scene.room[0] - 3) / scene.tiled(len(scene.frames), 1.3)[0] - 4
+    cramped = ems < 14
     corners: Sequence[tuple[float, float, str, Array]] = (
-        (low, low, "both better", better[0] & better[1]),
-        (high, high, "both worse", worse[0] & worse[1]),
-        (low, high, "only What better", better[0] & worse[1]),
-        (high, low, "only Where better", worse[0] & better[1]),
+        (low, low, "both" if cramped else "both better", better[0] & better[1]),
+        (high, high, "neither" if cramped else "both worse", worse[0] & worse[1]),
+        (low, high, "What" if cramped else "only What better", better[0] & worse[1]),
+        (high, low, "Where" if cramped else "only Where better", worse[0] & better[1]),
     )
     for x, y, label, members in corners if len(shown) else ():
-        layers += _corner(scene, x == low, y == low, x, y, f"{label} {members.mean():.0%}")
+        layers += _corner(scene, ems, x, y, f"{label} {members.mean():.0%}")
     if not frame.step:
         layers.append(Text(reach / 2, reach / 2, "no parents yet", theme.muted))
     ticks = [(value, number(value)) for value in (low, low / 5, 0, high / 25, high / 2.5, high)]
     x_axis, y_axis = (
         Axis(label, low, high, ticks=ticks, root=True) for label in ("change in What error (√ scale)", "")
     )
-    return Chart(x_axis, y_axis, layers, targets, title=LETTERS[run] * scene.comparing, name="linkage")
+    return Chart(
+        x_axis, y_axis, layers, targets, LETTERS[run] * scene.comparing, "linkage", note="which got better" * cramped
+    )
 
 
-def _corner(scene: Scene, left: bool, bottom: bool, x: float, y: float, text: str) -> list[Layer]:
-    """A quadrant's name and share, on as many lines as its width needs."""
-    ems = (scene.room[0] - 3) / scene.tiled(len(scene.frames), 1.3)[0] - 4
-    size = 0.92 if ems > 18 else 0.76
-    lines = textwrap.wrap(text, max(int((0.46 * ems - 0.5) / (0.56 * size)), 6))
+def _corner(scene: Scene, ems: float, x: float, y: float, text: str) -> list[Layer]:
+    """A quadrant's name and share, on as many lines as a chart so many ems wide needs."""
+    left, bottom, size = x < 0, y < 0, 0.92 if ems > 18 else 0.76
+    lines = textwrap.wrap(text, max(int((0.46 * ems - 0.5) / (0.56 * size)), 7))
     across, first = 0.4 if left else -0.4, 0.8 + 1.15 * size * (len(lines) - 1) if bottom else -0.8
     return [
         Text(x, y, line, scene.theme.text, "left" if left else "right", size, shift=(across, first - 1.15 * size * row))

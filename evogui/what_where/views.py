@@ -95,7 +95,7 @@ def history_view(scene: Scene) -> Plot:
         for group, suffix in ((errors, "error"), (units, "units")):
             for each in group:
                 y = linear_axis(scene, "", [each.column], paper.get(each.column, 1)) if group is errors else units_axis
-                chart = time_chart(scene, [each], replace(y, label=""), paper, labelled=each is errors[2])
+                chart = time_chart(scene, [each], replace(y, label=""), paper, labelled=each is units[2])
                 charts.append(replace(chart, title=f"{each.label[0].upper()}{each.label[1:]} {suffix}"))
         return Plot("Evolution", time_rows(charts, 3), paper_key, "population means")
     error_axis = linear_axis(scene, "error", ["error_total"], paper.get("error_total", 1))

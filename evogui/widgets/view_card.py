@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from evogui.plots.data import Curve, Plot
+from evogui.plots.drawing import crowding
 from evogui.views.plotting import plot_of
 from evogui.views.scene import Scene, View
 from evogui.widgets.exploring.curves_menu import fill_curves, fill_zoom, toggled
@@ -35,6 +36,8 @@ _ICONS = {
     ),
 }
 _CURVES, _SWAP, _ENLARGE, _SHRINK = _ICONS
+_SMALLEST_SHRUNK = 11.0
+"""In pixels. Crowding makes no type smaller than this."""
 
 
 class _Button(QAbstractButton):
@@ -95,6 +98,12 @@ class ViewCard(PlotWidget):
 
     @property
     def em(self) -> float:
+        usual = self._shared_em
+        shrunk = usual * crowding(self.plot, (self.width() / usual, self.height() / usual))
+        return max(shrunk, min(usual, _SMALLEST_SHRUNK))
+
+    @property
+    def _shared_em(self) -> float:
         """The cards of a grid share one size of type, whatever their own sizes."""
         if self._enlarged:
             return fitting_type(self, self.theme.scale, self.width(), self.height(), growth=1.7)
@@ -102,7 +111,7 @@ class ViewCard(PlotWidget):
 
     def current_plot(self) -> Plot:
         """The plot of the latest scene."""
-        em = self.em
+        em = self._shared_em
         room, span = (self.width() / em, self.height() / em), self._link.span
         if self._scene is not None and (self._scene is not self._drawn or (room, span) != self._looks):
             self._drawn, self._looks = self._scene, (room, span)

@@ -91,6 +91,7 @@ class MainWindow(QMainWindow):
         self.timeline.freeze.clicked.connect(self.shelf.freeze)
         self.shelf.frozen.connect(self._announce_frozen)
         self.views.picked.connect(self._open_on_pick)
+        self.views.time.step_chosen.connect(session.seek)
 
     def choose_preset(self, name: str) -> None:
         self.document.start(name, self.session.frame.seed if self.session.frame else 1)

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from app.driving import Driver
+from evogui.plots.reading import stops
 from evogui.widgets.fields import NumberField
-from evogui.widgets.keyed_plot import stops
 from evogui.widgets.plot import PlotWidget
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton

@@ -9,7 +9,7 @@ from app.pointing import at, drag, press, target, words
 from evocore.model.experiment import digest
 from evocore.plasticity.inspection import Individual
 from evogui.plasticity import life as life_module
-from evogui.widgets.keyed_plot import stops
+from evogui.plots.reading import stops
 
 
 @pytest.fixture

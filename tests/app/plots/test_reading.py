@@ -27,18 +27,18 @@ def test_lines_are_named_by_label_key_or_letter_and_decoration_is_left_out():
         Line(AGES, 7 * AGES, "#00ff00", label="green"),
         Line(AGES, 9 * AGES, "#cccccc"),
     ]
-    assert words(Chart(AGE, ERROR, layers), 4.3, 90, Key("mean", RED)) == "age 4; mean 8 band 4 to 12; B 20; green 28"
+    assert words(Chart(AGE, ERROR, layers), 4.3, 90, Key("mean", RED)) == "age: 4; mean 8 band 4 to 12; B 20; green 28"
 
 
 def test_a_smooth_line_is_read_at_round_numbers_and_a_gap_not_at_all():
     x = np.linspace(0, 1, 30) ** 2 * 10
-    assert words(Chart(AGE, ERROR, [Line(x, 3 * x, RED)]), 2.53, 50) == "age 2.5; error 7.5"
-    assert words(Chart(AGE, ERROR, [Line(AGES, np.where(AGES == 4, np.nan, 1), RED)]), 4, 50) == "age 4"
+    assert words(Chart(AGE, ERROR, [Line(x, 3 * x, RED)]), 2.53, 50) == "age: 2.5; error 7.5"
+    assert words(Chart(AGE, ERROR, [Line(AGES, np.where(AGES == 4, np.nan, 1), RED)]), 4, 50) == "age: 4"
 
 
 def test_an_axis_may_say_what_its_positions_stand_for():
     y = Axis("error", 1, 100, log=True, reads=lambda height: f"{height - 1:g}")
-    assert words(Chart(AGE, y, [Line(AGES, AGES + 1, RED)]), 3, 10) == "age 3; error 3"
+    assert words(Chart(AGE, y, [Line(AGES, AGES + 1, RED)]), 3, 10) == "age: 3; error 3"
 
 
 def test_bars_standing_or_lying_marks_and_blank_places_are_read():

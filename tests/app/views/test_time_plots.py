@@ -130,8 +130,8 @@ def test_a_million_steps_zoom_down_to_single_ones_and_the_axis_follows(frame):
 
 
 def test_the_legend_says_what_the_shading_is_only_when_there_is_some(frame):
-    assert not [text for text in Recorder(plot_of("history", frame)).texts if "range" in text]
-    assert Recorder(plot_of("history", noisy(frame, 10_000))).texts.count("range in 64 generations") == 1
+    assert not [text for text in Recorder(plot_of("history", frame)).texts if "min–max" in text]
+    assert Recorder(plot_of("history", noisy(frame, 10_000))).texts.count("min–max of 64 generations") == 1
 
 
 @pytest.mark.parametrize("key", ["history", "rewiring"])

@@ -20,7 +20,7 @@ Stop = Callable[[], Pointer]
 """Lazy, since a chart may have a thousand and each tip takes a while."""
 
 
-class Entry(NamedTuple):
+class ReadValue(NamedTuple):
     label: str
     value: str
     colour: str = ""
@@ -29,9 +29,9 @@ class Entry(NamedTuple):
     aside: str = ""
 
 
-class Readout(NamedTuple):
+class Reading(NamedTuple):
     heading: str = ""
-    entries: Sequence[Entry] = ()
+    entries: Sequence[ReadValue] = ()
     tip: str = ""
     x: float | None = None
     """Where the crosshair stands."""
@@ -42,16 +42,16 @@ class Readout(NamedTuple):
         return "; ".join(filter(None, (self.heading, *entries, self.tip)))
 
 
-def read(placed: Placed, pointer: Pointer, plot: Plot) -> Readout | None:
+def read(placed: Placed, pointer: Pointer, plot: Plot) -> Reading | None:
     """The curves at the pointer and the tip of what it picks; or else a mark, the bars, or just where it is."""
     chart, keys = _with_names(placed.chart, plot), plot.keys
     placed = replace(placed, chart=chart)
     if chart.bare:
-        return Readout(tip=pointer.tip) if pointer.tip else None
+        return Reading(tip=pointer.tip) if pointer.tip else None
     if found := read_across(chart, pointer.x, pointer.y, keys):
         return found._replace(tip=pointer.tip)
     if pointer.tip:
-        return Readout(tip=pointer.tip)
+        return Reading(tip=pointer.tip)
     return _mark(placed, pointer, keys) or _bars(chart, pointer, keys) or _place(chart, pointer.x, pointer.y)
 
 
@@ -62,7 +62,7 @@ def _with_names(chart: Chart, plot: Plot) -> Chart:
     return replace(chart, x=replace(chart.x, label=x), y=replace(chart.y, label=y))
 
 
-def read_across(chart: Chart, x: float, y: float, keys: Sequence[Key]) -> Readout | None:
+def read_across(chart: Chart, x: float, y: float, keys: Sequence[Key]) -> Reading | None:
     """The curves at `x`; of very many, those nearest to `y`."""
     lines = _lines(chart, keys)
     if not (lines or chart.x.time):
@@ -71,7 +71,7 @@ def read_across(chart: Chart, x: float, y: float, keys: Sequence[Key]) -> Readou
     entries = _curve_entries(chart, round(x)) if chart.curves else _line_entries(chart, lines, x, y, keys)
     kept = sorted(entries, key=lambda each: abs(each.height - y))[:_MOST_ENTRIES]
     heading = (" " if chart.x.time else ": ").join(filter(None, (chart.x.label, _said(chart.x, x, 7))))
-    return Readout(heading, [each for each in entries if each in kept], x=x)
+    return Reading(heading, [each for each in entries if each in kept], x=x)
 
 
 def stops(plot: Plot) -> list[Pointer]:
@@ -158,10 +158,10 @@ def _snapped(chart: Chart, x: float, lines: Sequence[Line]) -> float:
     return float(samples[np.abs(samples - x).argmin()]) if len(samples) else x
 
 
-def _curve_entries(chart: Chart, step: int) -> list[Entry]:
+def _curve_entries(chart: Chart, step: int) -> list[ReadValue]:
     values = [(curve, curve.at(step)) for curve in chart.curves if not curve.hidden]
     return [
-        Entry(curve.letter or curve.label, _said(chart.y, value), curve.colour, value, curve.aside(step))
+        ReadValue(curve.letter or curve.label, _said(chart.y, value), curve.colour, value, curve.aside(step))
         for curve, value in values
         if math.isfinite(value)
     ]
@@ -169,7 +169,7 @@ def _curve_entries(chart: Chart, step: int) -> list[Entry]:
 
 def _line_entries(
     chart: Chart, lines: Sequence[tuple[str, Line]], x: float, y: float, keys: Sequence[Key]
-) -> list[Entry]:
+) -> list[ReadValue]:
     def height(layer: Line | Band, heights: ArrayLike) -> float:
         xs, ys = np.broadcast_arrays(layer.x, heights)
         return float(np.interp(x, xs, ys, left=np.nan, right=np.nan))
@@ -184,12 +184,12 @@ def _line_entries(
         if math.isfinite(value := height(line, line.y)):
             aside = "" if line.dashed or line.colour not in ranges else f"band {ranges.pop(line.colour)}"
             # A line that is drawn twice, pale and then bold, is read once.
-            entries[name, value] = Entry(name or chart.y.label, _said(chart.y, value), line.colour, value, aside)
+            entries[name, value] = ReadValue(name or chart.y.label, _said(chart.y, value), line.colour, value, aside)
     inside = [colour for colour in ranges if ends[colour][0] <= y <= ends[colour][1]]
-    return [*entries.values(), *(Entry(_name(chart, colour, keys), ranges[colour], colour) for colour in inside)]
+    return [*entries.values(), *(ReadValue(_name(chart, colour, keys), ranges[colour], colour) for colour in inside)]
 
 
-def _mark(placed: Placed, pointer: Pointer, keys: Sequence[Key]) -> Readout | None:
+def _mark(placed: Placed, pointer: Pointer, keys: Sequence[Key]) -> Reading | None:
     chart, at = placed.chart, placed.points(pointer.x, pointer.y)
     for layer in reversed(chart.layers):
         if isinstance(layer, Marks) and (found := placed.pick(layer, at)) is not None:
@@ -204,7 +204,7 @@ def _valued_bars(chart: Chart) -> list[Bars]:
     return [each for each in bars if not np.ndim(each.left if chart.y.low > chart.y.high else each.bottom)]
 
 
-def _bars(chart: Chart, pointer: Pointer, keys: Sequence[Key]) -> Readout | None:
+def _bars(chart: Chart, pointer: Pointer, keys: Sequence[Key]) -> Reading | None:
     lying = chart.y.low > chart.y.high
     along, values, at = (chart.y, chart.x, pointer.y) if lying else (chart.x, chart.y, pointer.x)
     heading, entries = "", []
@@ -217,11 +217,11 @@ def _bars(chart: Chart, pointer: Pointer, keys: Sequence[Key]) -> Readout | None
                 names = [name for position, name in along.ticks or () if start < position < end]
                 heading = names[0] if names else f"{along.label} {_said(along, start)} to {_said(along, end)}"
                 value = f"{_said(values, foot)} to " * (foot not in (0, values.low)) + _said(values, head)
-                entries.append(Entry(_name(chart, bars.colour, keys) or values.label, value, bars.colour))
-    return Readout(heading.strip(), entries[:_MOST_ENTRIES]) if entries else None
+                entries.append(ReadValue(_name(chart, bars.colour, keys) or values.label, value, bars.colour))
+    return Reading(heading.strip(), entries[:_MOST_ENTRIES]) if entries else None
 
 
-def _place(chart: Chart, x: float, y: float, pinned: bool = False) -> Readout:
+def _place(chart: Chart, x: float, y: float, pinned: bool = False) -> Reading:
     """Views pin a mark that lies beyond an axis to its end."""
     entries = []
     for axis, value, fallback in ((chart.x, x, "across"), (chart.y, y, "up")):
@@ -230,5 +230,5 @@ def _place(chart: Chart, x: float, y: float, pinned: bool = False) -> Readout:
         if axis.ticks and not any(name.lstrip("−")[:1].isdigit() for _, name in axis.ticks):
             said = min(axis.ticks, key=lambda tick: abs(tick[0] - value))[1]
         beyond = pinned and value != 0 and value in (axis.low, axis.high)
-        entries.append(Entry(axis.label or fallback, said, aside="or beyond" * beyond))
-    return Readout(entries=entries)
+        entries.append(ReadValue(axis.label or fallback, said, aside="or beyond" * beyond))
+    return Reading(entries=entries)

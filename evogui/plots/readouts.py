@@ -11,7 +11,7 @@ from evogui.plots.canvas import Box, Canvas, Font, printable, shortened
 from evogui.plots.data import Marks
 from evogui.plots.layers import draw_symbols
 from evogui.plots.placing import Placed
-from evogui.plots.reading import Entry, Readout
+from evogui.plots.reading import Reading, ReadValue
 from evogui.theme import Theme
 
 # In ems.
@@ -32,7 +32,7 @@ def draw_ring(canvas: Canvas, at: tuple[float, float], theme: Theme, em: float) 
     draw_symbols(canvas, np.array([at]), Marks(0, 0, theme.text, alpha=0, outline=theme.text), 1.4 * em)
 
 
-def draw_crosshair(canvas: Canvas, placed: Placed, readout: Readout, theme: Theme) -> None:
+def draw_crosshair(canvas: Canvas, placed: Placed, readout: Reading, theme: Theme) -> None:
     if readout.x is None:
         return
     box, x = placed.box, float(placed.across(readout.x))
@@ -41,7 +41,7 @@ def draw_crosshair(canvas: Canvas, placed: Placed, readout: Readout, theme: Them
         draw_symbols(canvas, np.array([[x, y]]), Marks(0, 0, entry.colour, outline=theme.surface), 0.66 * placed.em)
 
 
-def draw_tags(canvas: Canvas, placed: Placed, readout: Readout, theme: Theme) -> None:
+def draw_tags(canvas: Canvas, placed: Placed, readout: Reading, theme: Theme) -> None:
     """Each value beside its dot, moved apart as far as they need."""
     font, box, em = Font(0.82 * placed.em, True), placed.box, placed.em
     height = 1.25 * font.size
@@ -59,7 +59,7 @@ def draw_tags(canvas: Canvas, placed: Placed, readout: Readout, theme: Theme) ->
 
 
 def draw_readout(
-    canvas: Canvas, readout: Readout, hint: str, at: tuple[float, float], within: Box, theme: Theme, em: float
+    canvas: Canvas, readout: Reading, hint: str, at: tuple[float, float], within: Box, theme: Theme, em: float
 ) -> None:
     """A box beside the point `at`, on whichever side has room."""
     plain, bold, small = Font(SMALL * em), Font(SMALL * em, True), Font(_HINT * em)
@@ -87,9 +87,9 @@ def draw_readout(
     canvas.boxes(np.array([box]), theme.faded(theme.muted, 0.55))
     canvas.boxes(np.array([box.inset(1, 1)]), theme.surface)
     left, y = box.left + _PADDING * em, box.top + 0.6 * _PADDING * em
-    rows: list[Entry | _Words] = [*above, *entries, *below]
+    rows: list[ReadValue | _Words] = [*above, *entries, *below]
     for row in rows:
-        pitch = LINE * (plain if isinstance(row, Entry) else row.font).size
+        pitch = LINE * (plain if isinstance(row, ReadValue) else row.font).size
         middle, y = y + pitch / 2, y + pitch
         if isinstance(row, _Words):
             canvas.text(left, middle, shortened(canvas, row.text, row.font, width + 1), row.colour, row.font)
@@ -124,7 +124,7 @@ def _beside(at: tuple[float, float], width: float, height: float, within: Box, e
     return Box(left, top, left + width, top + height)
 
 
-def _dotted(placed: Placed, readout: Readout) -> list[tuple[Entry, float]]:
+def _dotted(placed: Placed, readout: Reading) -> list[tuple[ReadValue, float]]:
     """The entries whose curves are inside the chart there, with their places on the canvas."""
     found = [(entry, float(placed.down(entry.height))) for entry in readout.entries if math.isfinite(entry.height)]
     return [(entry, y) for entry, y in found if placed.box.top - 1 <= y <= placed.box.bottom + 1]

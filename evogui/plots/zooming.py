@@ -10,18 +10,18 @@ from evogui.plots.data import Area, Array, Axis, Band, Bars, Chart, Crowd, Image
 from evogui.plots.scales import round_up
 
 FEWEST_STEPS = 4
-Stretch = tuple[float, float]
+Interval = tuple[float, float]
 """A span before it is rounded to steps, in which small gestures add up."""
 
 
-def confined(stretch: Stretch, end: float) -> Stretch | None:
+def confined(stretch: Interval, end: float) -> Interval | None:
     """Moved and widened as little as it takes to lie between 0 and `end`. None if it holds all of that."""
     length = max(stretch[1] - stretch[0], FEWEST_STEPS)
     low = min(max((sum(stretch) - length) / 2, 0), end - length)
     return None if length >= end else (low, low + length)
 
 
-def zoomed(stretch: Stretch, factor: float, about: float) -> Stretch:
+def zoomed(stretch: Interval, factor: float, about: float) -> Interval:
     """Magnified so many times, with the step `about` staying where it is."""
     factor = min(factor, (stretch[1] - stretch[0]) / FEWEST_STEPS)
     return about + (stretch[0] - about) / factor, about + (stretch[1] - about) / factor

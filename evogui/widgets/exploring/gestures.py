@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from evogui.plots.data import Pointer
 from evogui.plots.placing import Placed
-from evogui.plots.zooming import Stretch
+from evogui.plots.zooming import Interval
 from evogui.widgets.exploring.time_link import TimeLink
 from evogui.widgets.timers import timer
 
@@ -47,7 +47,7 @@ class TimeGestures(QObject):
         return self._drag is not None and self._drag.moved
 
     @property
-    def marked(self) -> Stretch | None:
+    def marked(self) -> Interval | None:
         """The stretch that a drag is choosing."""
         drag = self._drag
         if drag is None or drag.pans or not drag.moved:
@@ -125,7 +125,7 @@ class TimeGestures(QObject):
         self._widget.update()
 
 
-def _step_at(chart: Placed, position: QPointF, stretch: Stretch | None = None) -> float:
+def _step_at(chart: Placed, position: QPointF, stretch: Interval | None = None) -> float:
     """`stretch` overrules the chart's axis, since several gestures may come between two paints."""
     low, high = stretch or (chart.chart.x.low, chart.chart.x.high)
     return low + (high - low) * (position.x() - chart.box.left) / chart.box.width

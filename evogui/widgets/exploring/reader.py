@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from evogui.plots.canvas import Box, Canvas
 from evogui.plots.data import STEP, Plot, Pointer
 from evogui.plots.placing import Placed
-from evogui.plots.reading import Readout, read, read_across, walk
+from evogui.plots.reading import Reading, read, read_across, walk
 from evogui.plots.readouts import draw_crosshair, draw_readout, draw_ring, draw_show_all, draw_tags
 from evogui.plots.scales import round_up
 from evogui.theme import Theme
@@ -36,7 +36,7 @@ class Reader(QObject):
         super().__init__(widget)
         self.plot = Plot("", [])
         self.placed: list[Placed] = []
-        self.readout: Readout | None = None
+        self.readout: Reading | None = None
         """These three are as last painted."""
         self.link: TimeLink | None = None
         self.gestures: TimeGestures | None = None
@@ -139,7 +139,7 @@ class Reader(QObject):
         if source is not self._widget and self._time_charts:
             self._widget.update()
 
-    def _linked_readout(self, placed: Placed) -> Readout | None:
+    def _linked_readout(self, placed: Placed) -> Reading | None:
         chart, step = placed.chart, self.link.step if self.link else None
         if step is None or not chart.x.low <= step <= chart.x.high:
             return None

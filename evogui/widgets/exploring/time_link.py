@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from evogui.plots.data import Span
-from evogui.plots.zooming import Stretch, confined, zoomed
+from evogui.plots.zooming import Interval, confined, zoomed
 
 _KEY_ZOOM = 2.0
 
@@ -24,10 +24,10 @@ class TimeLink(QObject):
         """The run's present step, its last, and the end of an axis that holds it all."""
         self.tried: set[str] = set()
         """The gestures that the user has made, and so needs no hint at."""
-        self._stretch: Stretch | None = None
+        self._stretch: Interval | None = None
 
     @property
-    def stretch(self) -> Stretch:
+    def stretch(self) -> Interval:
         return self._stretch or (0, self.end)
 
     @property
@@ -42,7 +42,7 @@ class TimeLink(QObject):
             along = now - min(max(now, low), high) if low <= before <= high else 0
             self.show((low + along, high + along) if along else self.stretch)
 
-    def show(self, stretch: Stretch | None) -> None:
+    def show(self, stretch: Interval | None) -> None:
         self._stretch = stretch and confined(stretch, self.end)
         span = None
         if self._stretch:

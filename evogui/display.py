@@ -1,4 +1,4 @@
-"""What Linux must provide before Qt can open a window. Qt itself would abort without saying what to install.
+"""What the system must provide before Qt can open a window. Qt itself would fail without saying what to install.
 
 `python -m evogui.display` prints the Debian packages that are missing.
 """
@@ -6,6 +6,7 @@
 import ctypes
 import os
 import sys
+from importlib import import_module
 
 from evocore.base.errors import InputError
 
@@ -54,8 +55,22 @@ def _platform() -> str | None:
     return "xcb" if os.environ.get("DISPLAY") else None
 
 
+def _check_windows_libraries() -> None:
+    try:
+        import_module("PySide6.QtCore")
+    except ImportError as error:
+        if "DLL load failed" not in str(error):
+            raise
+        raise InputError(
+            f"Qt cannot start ({error}). From version 6.10 it needs Windows' own icuuc.dll, and Anaconda puts another "
+            'in its way. Use the installer or a Python from python.org, or: pip install "PySide6-Essentials<6.10"'
+        ) from None
+
+
 def prepare_display(screen_needed: bool) -> None:
     """Raise `InputError` unless Qt can start. Where no screen is needed and there is none, draw off screen."""
+    if sys.platform == "win32":
+        _check_windows_libraries()
     if sys.platform != "linux":
         return
     if _platform() is None:

@@ -3,6 +3,8 @@ import os
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if os.name == "nt":  # Off screen, Qt finds no fonts there by itself.
+    os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 
 
 @pytest.fixture(autouse=True)

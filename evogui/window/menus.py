@@ -25,7 +25,7 @@ from evogui.window.timeline import Timeline
 from evogui.window.transport import Transport
 from evogui.window.workspace import Workspace
 
-Keys = QKeySequence.StandardKey
+Keys, Roles = QKeySequence.StandardKey, QAction.MenuRole
 COLOURS: dict[Colours, str] = {"system": "Follow the s&ystem", "light": "&Light", "dark": "&Dark"}
 
 
@@ -71,7 +71,7 @@ class Menus:
         menu.addMenu(changing_menu("&Export", menu, self._exporting.fill_menu))
         self._window.addAction("Export", QKeySequence("Ctrl+E"), self._exporting.export_shown)
         menu.addSeparator()
-        add(menu, "&Quit", self._window.close, "Ctrl+Q")
+        add(menu, "&Quit", self._window.close, "Ctrl+Q", role=Roles.QuitRole)
         return menu
 
     def _fill_recent(self, menu: QMenu) -> None:
@@ -159,7 +159,6 @@ class Menus:
         add(menu, "&All views", partial(self._enlarge, None), "Ctrl+0")
         menu.addSeparator()
         settings = add(menu, "&Settings", lambda: workspace.show_controls(not workspace.controls_shown), "Ctrl+,")
-        settings.setMenuRole(QAction.MenuRole.NoRole)
         projector = add(menu, "&Projector mode", lambda: appearance.set_projector(not appearance.projector), "F5")
         menu.addSeparator()
         colours = {name: add(menu, caption, partial(appearance.set_colours, name)) for name, caption in COLOURS.items()}
@@ -179,7 +178,7 @@ class Menus:
         menu = QMenu("&Help", self._window)
         help = "Unexpected errors are written there. Send it with your report."
         add(menu, "Open the &log", lambda: dialogs.present(log_box(self._window)), help=help)
-        add(menu, "&About evogui", lambda: dialogs.present(about_box(self._window)), "F1")
+        add(menu, "&About evogui", lambda: dialogs.present(about_box(self._window)), "F1", role=Roles.AboutRole)
         return menu
 
     def _fill_views(self, menu: QMenu) -> None:

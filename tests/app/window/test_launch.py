@@ -51,6 +51,7 @@ def test_the_window_says_once_why_it_is_slow_without_fma():
     assert [b"(FMA)" in subprocess.check_output(command) for command in commands] == [False, True, False]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="There Qt shows a message box of its own.")
 def test_an_unusable_platform_ends_in_one_message():
     result = evogui(QT_QPA_PLATFORM="nonesuch")
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from evocore.plasticity.published import RATES
 from evocore.plasticity.task import GENES
+from evogui.plasticity.introduction import INTRODUCTION
 from evogui.plasticity.report_figures import figures
 from evogui.plasticity.report_tables import paragraphs
 from evogui.plasticity.statistic_names import STATISTICS
@@ -53,4 +54,5 @@ DESCRIPTOR = AppDescriptor(
     report=ReportPart(paragraphs, figures),
     pages=(LIFE, EVALUATION),
     demos={"worst-life": _WORST_LIFE, "evaluate": _EVALUATE},
+    introduction=INTRODUCTION,
 )

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Generic, Literal
 from typing_extensions import TypeVar
 
 from evocore.model.experiment import Experiment
+from evogui.plots.data import Plot
+from evogui.theme import Theme
 from evogui.views.presentation import Presentation, presentation_of
 from evogui.views.scene import DrawnT
 
@@ -49,11 +51,21 @@ class Demo(Generic[WidgetT]):
 
 
 @dataclass(frozen=True)
+class Introduction:
+    """What the experiment is about. It is on show while the kernels compile, so it must call none."""
+
+    question: str
+    text: str
+    picture: Callable[[Theme], Plot]
+
+
+@dataclass(frozen=True)
 class AppDescriptor(Presentation[DrawnT]):
     pages: Sequence[Tool] = ()
     demos: Mapping[str, Demo] = field(default_factory=dict)
     lessons: Sequence[Path] = ()
     """Markdown files, listed after the lecture."""
+    introduction: Introduction | None = None
 
 
 def app_descriptor(experiment: Experiment[Any]) -> AppDescriptor:

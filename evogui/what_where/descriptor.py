@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from evocore.what_where.task import BOTH, WHAT, WHERE
 from evogui.services.descriptor import AppDescriptor, Demo, Tool
 from evogui.views.presentation import ReportPart
+from evogui.what_where.introduction import INTRODUCTION
 from evogui.what_where.kinds import statistic_colours
 from evogui.what_where.report_figures import figures
 from evogui.what_where.report_tables import paragraphs
@@ -47,4 +48,5 @@ DESCRIPTOR = AppDescriptor(
     report=ReportPart(paragraphs, figures),
     pages=(PROBE, BENCH),
     demos={"lesion-what": _lesion(WHAT), "lesion-where": _lesion(WHERE), "lesion-both": _lesion(BOTH), "race": _RACE},
+    introduction=INTRODUCTION,
 )

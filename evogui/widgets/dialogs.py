@@ -21,11 +21,17 @@ def present(dialog: QDialog) -> None:
     dialog.open()
 
 
-def _message(parent: QWidget, text: str) -> QMessageBox:
+def _message(parent: QWidget | None, text: str) -> QMessageBox:
     box = QMessageBox(parent)
     box.setWindowTitle("evogui")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
+    return box
+
+
+def warning(parent: QWidget | None, text: str) -> QMessageBox:
+    box = _message(parent, text)
+    box.setIcon(QMessageBox.Icon.Warning)
     return box
 
 
@@ -36,13 +42,12 @@ def is_expected(error: Exception) -> bool:
 
 def show_error(parent: QWidget, error: Exception) -> None:
     if is_expected(error):
-        box = _message(parent, str(error))
+        box = warning(parent, str(error))
     else:
         logging.getLogger(__name__).error("Unexpected error in the window", exc_info=error)
         advice = "The run is kept as it was, and can be saved. Help > Open the log has the details for a report."
-        box = _message(parent, f"Something went wrong: {error!r}\n\n{advice}")
+        box = warning(parent, f"Something went wrong: {error!r}\n\n{advice}")
         box.setDetailedText("".join(traceback.format_exception(error)))
-    box.setIcon(QMessageBox.Icon.Warning)
     present(box)
 
 

@@ -2,37 +2,17 @@
 
 from time import monotonic
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtCore import QObject
 
 from evocore.kernels.compile_watch import compiling
 from evogui.services.session import Session
-from evogui.widgets.basic import Label, column, row
-from evogui.widgets.icons import resource
 from evogui.widgets.notices import Notice, Notices
 from evogui.widgets.timers import timer
+from evogui.window.welcome import Welcome
 
 POLL_MS = 100
 QUIET_SECONDS = 0.4
 COMPILING = "Compiling the simulation for this computer. This happens only once, and takes a few seconds."
-
-
-class Welcome(QWidget):
-    """Stands in for the views until the first run has begun."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        logo, title = Label(), Label("Watch neural networks evolve", "title")
-        logo.setPixmap(QIcon(resource("icon.svg")).pixmap(112))
-        self.label = Label("Preparing the first population…", "muted", wrap=True)
-        self.bar = QProgressBar()
-        self.bar.setMaximum(0)
-        self.bar.setAccessibleName("Preparing")
-        self.bar.setFixedWidth(220)
-        for label in (logo, title, self.label):
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(column(None, logo, title, self.label, row(None, self.bar, None), None, spacing=14))
 
 
 class BusyNotice(QObject):
@@ -58,6 +38,8 @@ class BusyNotice(QObject):
         if self._session.frame is None:
             self._welcome.label.setText(text or "Choose an experiment, or open a snapshot.")
             self._welcome.bar.setVisible(bool(text))
+            if text == COMPILING:
+                self._welcome.introduce()
         if self._session.frame is None or not text:
             self._since = monotonic()
             if self._notice:

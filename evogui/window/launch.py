@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from evocore.base.files import AnyPath
 from evocore.base.limits import MAX_SEED, MAX_STEPS, whole_number
 from evocore.kernels.crew import Crew
 from evocore.model.catalogue import preset as find_preset
 from evocore.model.catalogue import presets
+from evocore.model.experiment import Experiment
 from evocore.runs.run import Run
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import DEFAULT_SEED, is_snapshot, read_recipe
 from evogui.display import prepare_display
 from evogui.services.stamp import Stamp
+
+_Beginning = tuple[Experiment[Any], Callable[[Crew], Run]]
 
 
 def launch(
@@ -29,21 +33,21 @@ def launch(
     With `steps`, it takes that many flat out. With `screenshot`, it then writes a picture of itself and closes.
     """
     saved_in = Stamp(Path(snapshot)) if snapshot is not None and is_snapshot(snapshot) else None
-    make_run = _restorer(Path(snapshot)) if snapshot and saved_in else _starter(snapshot, preset, seed)
+    experiment, make_run = _restorer(Path(snapshot)) if snapshot and saved_in else _starter(snapshot, preset, seed)
     steps = whole_number("steps", steps or 0, 0, MAX_STEPS)
     prepare_display(screen_needed=screenshot is None)
     from evogui.window.opening import Opening, show_window
 
-    return show_window(Opening(make_run, saved_in, play, projector, steps, screenshot))
+    return show_window(Opening(experiment, make_run, saved_in, play, projector, steps, screenshot))
 
 
-def _restorer(path: Path) -> Callable[[Crew], Run]:
+def _restorer(path: Path) -> _Beginning:
     snapshot = read_snapshot(path)
-    return lambda crew: Run(snapshot, crew)
+    return snapshot.experiment, lambda crew: Run(snapshot, crew)
 
 
-def _starter(settings_file: AnyPath | None, preset: str | None, seed: int | None) -> Callable[[Crew], Run]:
+def _starter(settings_file: AnyPath | None, preset: str | None, seed: int | None) -> _Beginning:
     chosen = find_preset(next(iter(presets())) if preset is None else preset)
     chosen, settings = (chosen, {}) if settings_file is None else read_recipe(settings_file)
     checked_seed = whole_number("seed", DEFAULT_SEED if seed is None else seed, 0, MAX_SEED)
-    return lambda crew: Run.start(chosen, checked_seed, settings, crew)
+    return chosen.experiment, lambda crew: Run.start(chosen, checked_seed, settings, crew)

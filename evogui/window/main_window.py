@@ -217,6 +217,7 @@ class MainWindow(QMainWindow):
 
     def _show_theme(self, theme: Theme) -> None:
         self.views.set_theme(theme)
+        self.workspace.welcome.set_theme(theme)
         self.transport.projector.setChecked(self.appearance.projector)
         self.workspace.set_projector(self.appearance.projector)
         self.transport.fit()

@@ -7,18 +7,24 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from types import TracebackType
+from typing import Any
 
-from PySide6.QtCore import QMessageLogContext, QSize, Qt, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QMessageLogContext, QSize, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from evocore.base.files import AnyPath, atomic_write
 from evocore.kernels.compile_watch import stop_compiling
 from evocore.kernels.crew import Crew
 from evocore.kernels.processor import lacks_fma
+from evocore.model.experiment import Experiment
 from evocore.runs.run import Run
+from evogui.services.descriptor import app_descriptor
 from evogui.services.preferences import read_preferences, remember
 from evogui.services.stamp import Stamp
+from evogui.widgets import dialogs
 from evogui.widgets.pictures import png
 from evogui.window.idling import collect_garbage_here, ending_on_signals
 from evogui.window.main_window import MainWindow
@@ -37,6 +43,7 @@ WHY_SLOW = (
 
 @dataclass(frozen=True)
 class Opening:
+    experiment: Experiment[Any]
     make_run: Callable[[Crew], Run]
     saved_in: Stamp | None
     play: bool
@@ -45,12 +52,28 @@ class Opening:
     screenshot: AnyPath | None
 
 
+class _Application(QApplication):
+    file_opened = Signal(Path)
+    """The Finder hands a file over this way, to a new or a running app, instead of on the command line."""
+
+    def __init__(self) -> None:
+        # Cocoa reports the command line's files too, and Qt drops those that it finds among its arguments.
+        super().__init__(["evogui", *(word for word in sys.argv[1:] if not word.startswith("-"))])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def application() -> QApplication:
     """The application, set up to stay smooth beside a worker."""
     existing = QApplication.instance()
     app = existing if isinstance(existing, QApplication) else _connect_to_display()
     app.setApplicationName("evogui")
     app.setStyle("Fusion")
+    app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)  # macOS would skip buttons.
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.disable()  # A Qt object that is collected on another thread can deadlock the two.
     return app
@@ -77,7 +100,7 @@ def _connect_to_display() -> QApplication:
             os._exit(2)
 
     qInstallMessageHandler(listen)
-    app = QApplication(["evogui"])
+    app = _Application()
     qInstallMessageHandler(None)
     return app
 
@@ -92,6 +115,12 @@ def fit_to(window: QWidget, room: QSize) -> None:
     window.resize(USUAL_SIZE.boundedTo(room - FRAME_ROOM))
     if window.size() != USUAL_SIZE:
         window.setWindowState(Qt.WindowState.WindowMaximized)
+
+
+def refuse(reason: str) -> None:
+    """Say why there will be no window, and wait until that has been read."""
+    application()
+    dialogs.warning(None, reason).exec()
 
 
 def show_window(opening: Opening) -> int:
@@ -119,6 +148,9 @@ def show_window(opening: Opening) -> int:
         window.session.failed.connect(report)
     window.closing.connect(stop_compiling)
     window.closing.connect(app.exit)
+    if isinstance(app, _Application):
+        app.file_opened.connect(window.open_file)
+    window.workspace.welcome.introduction = app_descriptor(opening.experiment).introduction
     app.commitDataRequest.connect(window.prepare_for_logout)
     fit_to(window, window.screen().availableSize())
     if opening.projector:

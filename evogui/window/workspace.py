@@ -10,8 +10,8 @@ from evocore.base.errors import unknown_name
 from evogui.services.descriptor import Tool
 from evogui.services.host import Host, ToolWidget
 from evogui.widgets.basic import Button, Label, column, em, empty, framed, icon_button, row
-from evogui.window.busy_notice import Welcome
 from evogui.window.tools import tools_of
+from evogui.window.welcome import Welcome
 
 GAP = 8
 CONTROLS_EMS, LEAST_CONTROLS_EMS = 19, 14

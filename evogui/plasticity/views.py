@@ -13,6 +13,7 @@ from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks,
 from evogui.plots.scales import number
 from evogui.views.buckets import recent_high
 from evogui.views.histogram import Histogram, count_label, diverged_note, histogram_chart
+from evogui.views.population import population_view
 from evogui.views.s_curves import s_chart, s_legend, s_note
 from evogui.views.scene import LETTERS, Scene, View, notes, spread
 from evogui.views.time_charts import Series, linear_axis, log_axis, published_marks, series_keys, time_chart, time_rows
@@ -167,4 +168,5 @@ VIEWS: tuple[View[PlasticitySettings], ...] = (
     View("histograms", "Error histograms", histograms_view, 3),
     View("life", "Errors by age", life_view, 1),
     View("history", "Evolution", history_view, 0),
+    View("population", "Population", population_view, 0),
 )

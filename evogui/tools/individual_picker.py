@@ -16,12 +16,13 @@ class IndividualPicker(QWidget):
 
     changed = Signal()
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, shared: bool = False) -> None:
+        """One that is `shared` serves every experiment, and always follows."""
         super().__init__()
         self._session, self._views = host.session, host.views
         self.frame = self.on_show
         self.index = -1
-        self._experiment = self.frame.experiment.name
+        self._experiment = None if shared else self.frame.experiment.name
         self._seen: tuple[Frame, int] | None = None
         self.rank = Slider("Rank in the population")
         self.rank.setToolTip(tip("Choose an individual, from the fittest on the left to the least fit on the right."))
@@ -36,6 +37,7 @@ class IndividualPicker(QWidget):
         layout = row(Label("Rank"), self.rank, self.readout, self.follow, spacing=8)
         layout.setStretch(2, 1)
         self.setLayout(layout)
+        self.follow.setVisible(not shared)
         self.rank.valueChanged.connect(self.choose_rank)
         self.follow.clicked.connect(self._keep_up)
         self._session.run_replaced.connect(lambda: self.follow.setChecked(True))
@@ -79,6 +81,6 @@ class IndividualPicker(QWidget):
 
     def _keep_up(self) -> None:
         frame = self.on_show
-        if self.isVisible() and self.follow.isChecked() and frame.experiment.name == self._experiment:
+        if self.isVisible() and self.follow.isChecked() and self._experiment in (None, frame.experiment.name):
             self._seen = self._views.selection
             self.take(*self._seen)

@@ -3,7 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from evocore.model.experiment import Experiment
-from evogui.services.descriptor import Tool, app_descriptor
+from evocore.runs.heredity.parents import offered
+from evogui.services.descriptor import Demo, Tool, app_descriptor
+from evogui.tools.heredity import entries
 
 if TYPE_CHECKING:
     from evogui.services.host import Host, ToolWidget
@@ -19,4 +21,8 @@ SHARED_PAGES = (Tool("sweep", "Sweep", _sweep, "Try several values of a setting,
 
 
 def pages_of(experiment: Experiment[Any]) -> list[Tool]:
-    return [*app_descriptor(experiment).pages, *SHARED_PAGES]
+    return [*app_descriptor(experiment).pages, *(entries.PAGES if offered(experiment) else ()), *SHARED_PAGES]
+
+
+def demos_of(experiment: Experiment[Any]) -> dict[str, Demo]:
+    return {**app_descriptor(experiment).demos, **(entries.DEMOS if offered(experiment) else {})}

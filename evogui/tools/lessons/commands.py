@@ -16,7 +16,7 @@ from evogui.tools.lessons.mistakes import LessonError, at_line
 from evogui.tools.lessons.prose import Prose
 from evogui.tools.lessons.rehearsal import Rehearsal
 from evogui.tools.lessons.run_numbers import BESIDE_THE_STATISTICS
-from evogui.tools.pages import pages_of
+from evogui.tools.pages import demos_of, pages_of
 
 MAX_COMMANDS = 1000
 MAX_LINE = 500
@@ -158,7 +158,7 @@ class Script:
         self._fill_centre(page=None if page == "none" else page)
 
     def _demo(self, text: str) -> None:
-        demos = app_descriptor(self._run.experiment).demos
+        demos = demos_of(self._run.experiment)
         demo = demos[_known("demo", text, demos)]
         self._fill_centre(page=demo.page.key, demo=demo)
 

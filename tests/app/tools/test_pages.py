@@ -19,6 +19,10 @@ PRESETS = {
     "bench": "what-where-weights",
     "life": "plasticity-g1",
     "evaluation": "plasticity-g1",
+    "slow-motion": "plasticity-g1",
+    "family": "what-where-weights",
+    "descent": "what-where-weights",
+    "takeover": "what-where-weights",
 }
 
 
@@ -41,6 +45,8 @@ def fill(window, drive, key):
     elif key == "life":
         page.try_plasticity(1e4, 0.01)
         page.try_circle(0, 1, 0)
+    elif key != "evaluation":
+        drive.run_to(2)
     else:
         page.set_circles(1)
         page.example.setChecked(False)

@@ -10,7 +10,7 @@ from evocore.base.limits import whole_number
 from evocore.kernels.crew import Crew
 from evocore.model.experiment import Array, Progress, State
 from evocore.model.heredity import ONE_PARENT, Genes, Measure
-from evocore.runs.heredity.replay import Replay, Stretch, Wanted
+from evocore.runs.heredity.replay import Passage, Replay, Wanted
 
 CROWN_BYTES = 32 * 10**6
 """For the ancestors of everyone but the individual asked for."""
@@ -23,9 +23,9 @@ def ancestry(replay: Replay, individual: int, crew: Crew, progress: Progress | N
     end = replay.branch.step
     place = whole_number("individual", individual, 0, replay.population - 1)
     places = np.full(end + 1, place, np.int64)
-    for stretch in replay.backwards(end, Wanted(), crew, progress) if end else ():
-        for page in reversed(range(len(stretch.parents))):
-            places[stretch.start + page] = place = stretch.parents.item(page, place, 0)
+    for passage in replay.backwards(end, Wanted(), crew, progress) if end else ():
+        for page in reversed(range(len(passage.parents))):
+            places[passage.start + page] = place = passage.parents.item(page, place, 0)
     return places
 
 
@@ -45,23 +45,27 @@ class Heirloom:
     """Values that neither parent could have given. None unless the genes are followed closely."""
 
     @cached_property
-    def stuck(self) -> list[tuple[int, int]]:
-        """The step and place of mutations, one for each gene at most.
+    def mutations(self) -> int:
+        return 0 if self.novel is None else int(self.novel.sum())
 
-        It is the one whose value the last of the line still has; or, since blending leaves none whole, the largest.
+    @cached_property
+    def lasting(self) -> list[tuple[int, int, bool]]:
+        """The step and place of one change of each gene that has any, and whether it was a mutation.
+
+        It is the change whose value the line ends with; or, since blending leaves none whole, the largest mutation.
         """
-        if self.novel is None or len(self.steps) < 2:
-            return []
-        jumps = np.abs(np.diff(self.values.astype(np.float32), axis=0))
-        if self.genes.blended:
-            steps = 1 + (jumps * self.novel[1:]).argmax(axis=0)
-        else:
-            steps = len(jumps) - (jumps[::-1] > 0).argmax(axis=0)
-        return sorted((step, gene) for gene, step in enumerate(steps.tolist()) if self.novel[step, gene])
+        found = []
+        for gene, values in enumerate(self.values.T if self.novel is not None else ()):
+            assert self.novel is not None
+            jumps = np.abs(np.diff(values.astype(float))) * (self.novel[1:, gene] | (not self.genes.blended))
+            if jumps.any():
+                step = 1 + int(jumps.argmax() if self.genes.blended else np.flatnonzero(jumps)[-1])
+                found.append((step, gene, bool(self.novel[step, gene])))
+        return sorted(found)
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Ancestors:
     """An individual's ancestors, with a row for each step from 0."""
 
     places: Array
@@ -114,7 +118,7 @@ class Tree:
             step -= 1
         return np.concatenate([np.arange(step), *reversed(levels)])
 
-    def line(self, individual: int) -> Line:
+    def line(self, individual: int) -> Ancestors:
         own = self.ancestors(self.at(self.step, np.array([individual])), self.step)
         rows = {name: array[own] for name, array in self.nodes.items()}
         places, sampled = rows["key"] % self.population, sorted(self.samples)
@@ -128,7 +132,7 @@ class Tree:
                     genes.of(state)[held == places[step]] for step, (held, state) in zip(sampled, tables, strict=True)
                 ]
                 heirlooms.append(Heirloom(genes, np.array(sampled), np.concatenate(values), None))
-        return Line(places, rows["parents"][:, 1], rows["errors"], heirlooms)
+        return Ancestors(places, rows["parents"][:, 1], rows["errors"], heirlooms)
 
 
 def family_tree(
@@ -149,26 +153,26 @@ def family_tree(
     own, common, only, crown = individual, None, None, 0
     parts: list[Mapping[str, Array]] = []
     samples = {end: _sample(replay.branch.state, wanted, kept)}
-    for stretch in replay.backwards(end, wanted, crew, progress) if end else ():
+    for passage in replay.backwards(end, wanted, crew, progress) if end else ():
         levels = []
-        for page in reversed(range(len(stretch.parents))):
-            step, firsts = stretch.start + page + 1, stretch.parents[page, :, 0]
-            if step in stretch.samples:
-                samples[step] = _sample(stretch.samples[step], wanted, kept)
+        for page in reversed(range(len(passage.parents))):
+            step, firsts = passage.start + page + 1, passage.parents[page, :, 0]
+            if step in passage.samples:
+                samples[step] = _sample(passage.samples[step], wanted, kept)
             levels.append(kept)
             everyone = np.unique(firsts[everyone]) if len(everyone) > 1 else firsts[everyone]
             own = firsts[own]
             kept = everyone if only is None else np.array([own])
             if common is None and len(everyone) == 1:
                 common = step - 1
-        parts.append(_nodes(replay, stretch, levels[::-1]))
+        parts.append(_nodes(replay, passage, levels[::-1]))
         crown += sum(array[len(levels) :].nbytes for array in parts[-1].values())
         if crown > CROWN_BYTES and len(kept) > 1:
             only, kept, earlier = individual, np.array([own]), None
-        if earlier and (met := earlier.at(stretch.start, kept)).min() >= 0:
-            older = earlier.ancestors(met, stretch.start)
+        if earlier and (met := earlier.at(passage.start, kept)).min() >= 0:
+            older = earlier.ancestors(met, passage.start)
             parts.append({name: array[older] for name, array in earlier.nodes.items()})
-            on_grid = (step for step in earlier.samples if step <= stretch.start and step % wanted.stride == 0)
+            on_grid = (step for step in earlier.samples if step <= passage.start and step % wanted.stride == 0)
             samples |= {step: earlier.samples[step] for step in on_grid}
             widths = np.bincount(parts[-1]["key"] // population)
             founders = int(widths[0])
@@ -192,16 +196,16 @@ def _founders(replay: Replay, wanted: Wanted, places: Array) -> dict[str, Array]
     first, everyone = replay.branch.checkpoints[0], np.arange(replay.population, dtype=np.int32)
     parents = np.stack([everyone, np.full_like(everyone, ONE_PARENT)], axis=1)[None]
     return _nodes(
-        replay, Stretch(-1, parents, {name: np.stack([first[name]] * 2) for name in wanted.always}, {}), [places]
+        replay, Passage(-1, parents, {name: np.stack([first[name]] * 2) for name in wanted.always}, {}), [places]
     )
 
 
-def _nodes(replay: Replay, stretch: Stretch, levels: Sequence[Array]) -> dict[str, Array]:
-    """For these places at each step of a stretch."""
+def _nodes(replay: Replay, passage: Passage, levels: Sequence[Array]) -> dict[str, Array]:
+    """For these places at each step of a passage."""
     pages, places = np.repeat(np.arange(len(levels)), [len(level) for level in levels]), np.concatenate(levels)
-    parents = stretch.parents[pages, places]
+    parents = passage.parents[pages, places]
     own, first, second = (
-        {name: array[page, place] for name, array in stretch.arrays.items()}
+        {name: array[page, place] for name, array in passage.arrays.items()}
         for page, place in (
             (pages + 1, places),
             (pages, parents[:, 0]),
@@ -209,7 +213,7 @@ def _nodes(replay: Replay, stretch: Stretch, levels: Sequence[Array]) -> dict[st
         )
     )
     nodes = {
-        "key": (stretch.start + 1 + pages) * replay.population + places,
+        "key": (passage.start + 1 + pages) * replay.population + places,
         "parents": parents,
         "errors": np.stack([measure.of(own) for measure in replay.measures], axis=1, dtype=np.float32),
     }

@@ -16,7 +16,7 @@ from evocore.runs.heredity.parents import heredity_of
 from evocore.runs.snapshot import Snapshot
 
 DIARY_BYTES = 64 * 10**6
-"""For the stretch in hand. States that are kept on the way to it may take half as much."""
+"""For the passage in hand. States that are kept on the way to it may take half as much."""
 _BATCH_SECONDS = 0.05
 _MOST_PIECES = 32
 
@@ -29,7 +29,7 @@ class Wanted(NamedTuple):
     stride: int = 2**62
 
 
-class Stretch(NamedTuple):
+class Passage(NamedTuple):
     """The steps after `start`, with a row of `parents` each. `arrays` begin with one more row, for `start` itself."""
 
     start: int
@@ -45,7 +45,7 @@ class Replay:
         """`visited` may be that of an earlier replay of the same past."""
         self.experiment, self.seed = snapshot.experiment, snapshot.seed
         self.heredity = heredity_of(snapshot.experiment)
-        self.branch = next(branch for branch in snapshot.branches if branch.name == snapshot.branch)
+        self.branch = snapshot.present
         self.genes = self.heredity.genes(self.branch.log.first)
         self.measures = self.heredity.measures(self.branch.log.first)
         self.population = len(self.branch.state["cost"])
@@ -85,24 +85,24 @@ class Replay:
         wanted: Wanted,
         crew: Crew,
         altered: Callable[[Settings], Settings] | None = None,
-    ) -> Iterator[Stretch]:
-        """In short stretches. With `altered` settings, it is what would have happened instead."""
+    ) -> Iterator[Passage]:
+        """In short passages. With `altered` settings, it is what would have happened instead."""
         self.check_replayable(start)
         longest = max(1, self._longest(state, wanted) // 16)
         while start < end:
             stop = min(self._batch_end(start, end), start + longest, start + wanted.stride - start % wanted.stride)
             settings = self.branch.log.at(start)
-            stretch = self._blank(state, start, stop, wanted)
-            state, rows = self._fill(stretch, state, altered(settings) if altered else settings, crew)
+            passage = self._blank(state, start, stop, wanted)
+            state, rows = self._fill(passage, state, altered(settings) if altered else settings, crew)
             if not altered:
                 self._check_rows(start, rows)
             if stop % wanted.stride == 0:
-                stretch.samples[stop] = {name: state[name] for name in wanted.sometimes}
-            yield stretch
+                passage.samples[stop] = {name: state[name] for name in wanted.sometimes}
+            yield passage
             start = stop
 
-    def backwards(self, end: int, wanted: Wanted, crew: Crew, progress: Progress | None = None) -> Iterator[Stretch]:
-        """All steps up to `end`, the last stretch first. Each is replayed once, unless checkpoints are far apart."""
+    def backwards(self, end: int, wanted: Wanted, crew: Crew, progress: Progress | None = None) -> Iterator[Passage]:
+        """All steps up to `end`, the last passage first. Each is replayed once, unless checkpoints are far apart."""
         self.check_replayable(0)
         known = self.visited | dict(self.branch.checkpoints)
         done, total = 0, end
@@ -113,15 +113,15 @@ class Replay:
             if progress:
                 progress(done, total)
 
-        def between(state: State, start: int, stop: int) -> Iterator[Stretch]:
+        def between(state: State, start: int, stop: int) -> Iterator[Passage]:
             nonlocal total
             needed = -(-(stop - start) // self._longest(state, wanted))
             if needed == 1:
-                stretches = []
-                for stretch in self.forwards(state, start, stop, wanted, crew):
-                    stretches.append(stretch)
-                    report(len(stretch.parents))
-                yield from reversed(stretches)
+                passages = []
+                for passage in self.forwards(state, start, stop, wanted, crew):
+                    passages.append(passage)
+                    report(len(passage.parents))
+                yield from reversed(passages)
                 return
             pieces = min(needed, _MOST_PIECES, max(2, capacity(state, DIARY_BYTES // 2)))
             edges = [start + (stop - start) * piece // pieces for piece in range(pieces + 1)]
@@ -159,17 +159,17 @@ class Replay:
         always, sometimes = (sum(state[name].nbytes for name in names) for names in wanted[:2])
         return max(1, int(DIARY_BYTES / (8 * self.population + always + sometimes / wanted.stride)))
 
-    def _blank(self, state: State, start: int, end: int, wanted: Wanted) -> Stretch:
+    def _blank(self, state: State, start: int, end: int, wanted: Wanted) -> Passage:
         arrays = {name: np.repeat(state[name][None], end - start + 1, axis=0) for name in wanted.always}
-        return Stretch(start, np.empty((end - start, self.population, 2), np.int32), arrays, {})
+        return Passage(start, np.empty((end - start, self.population, 2), np.int32), arrays, {})
 
-    def _fill(self, stretch: Stretch, state: State, settings: Settings, crew: Crew) -> tuple[State, Rows]:
+    def _fill(self, passage: Passage, state: State, settings: Settings, crew: Crew) -> tuple[State, Rows]:
         crew.check()
-        diary = Diary(stretch.parents, {name: array[1:] for name, array in stretch.arrays.items()})
-        if result := self.heredity.advance_with_diary(state, settings, self.seed, stretch.start, crew, diary):
+        diary = Diary(passage.parents, {name: array[1:] for name, array in passage.arrays.items()})
+        if result := self.heredity.advance_with_diary(state, settings, self.seed, passage.start, crew, diary):
             return result
         rows = []
-        for page, step in enumerate(range(stretch.start, stretch.start + len(diary.parents))):
+        for page, step in enumerate(range(passage.start, passage.start + len(diary.parents))):
             diary.parents[page] = self.heredity.parents(state, settings, self.seed, step)
             state, row = self.experiment.advance(state, settings, self.seed, step, 1, crew)
             rows.append(row)

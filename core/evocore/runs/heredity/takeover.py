@@ -140,14 +140,14 @@ def takeover(
     state = replay.state_at(first, crew, progress)
     census = _Census(first, state["cost"], genes.of(state) if genes else None)
     wanted, altered = Wanted([genes.array] if genes else []), replay.heredity.without_selection if drift else None
-    for stretch in replay.forwards(state, first, last, wanted, crew, altered):
-        for page, parents in enumerate(stretch.parents, 1):
-            step = stretch.start + page
+    for passage in replay.forwards(state, first, last, wanted, crew, altered):
+        for page, parents in enumerate(passage.parents, 1):
+            step = passage.start + page
             census.descend(step, parents[:, 0])
             if until_fixed and census.fixed == step:
                 last = min(last, first + max(_AFTERMATH * (step - first), _SHORTEST))
             if (step - first) % census.stride == 0 or step == last:
-                census.sample(step, genes.of({genes.array: stretch.arrays[genes.array][page]}) if genes else None)
+                census.sample(step, genes.of({genes.array: passage.arrays[genes.array][page]}) if genes else None)
             if step == last:
                 return census.result()
         if progress:

@@ -124,10 +124,10 @@ def test_a_mutation_that_stuck_is_the_last_change_of_a_gene_and_came_from_neithe
     for unit in range(genes.shape[1]):
         if steps := [step for step in range(1, 41) if genes[step, unit] != genes[step - 1, unit]]:
             father = parents[steps[-1] - 1][line.places[steps[-1]], 1]
-            expected += [(steps[-1], unit)] * bool(
-                states[steps[-1] - 1]["architecture"][father, unit] != genes[-1, unit]
-            )
-    assert line.heirlooms[0].stuck == sorted(expected) != []
+            novel = states[steps[-1] - 1]["architecture"][father, unit] != genes[-1, unit]
+            expected.append((steps[-1], unit, novel))
+    assert line.heirlooms[0].lasting == sorted(expected)
+    assert {novel for _, _, novel in expected} == {True, False}
 
 
 @pytest.mark.parametrize("individual", [-1, 12, 1.5, "3", True])

@@ -1,0 +1,1 @@
+"""Pages that show selection and inheritance, for any experiment that describes its heredity."""

@@ -85,8 +85,10 @@ def assert_nothing_stale(window):
     assert window.timeline.branch.accessibleName().endswith(frame.branch)
     assert window.transport.play.accessibleName() == "Play"
     assert window.transport.seed.text() == str(frame.seed)
+    # A setting without effect may have been carried along by one that waits for a restart.
+    idle = frame.settings.unavailable() if window.controls.reminder() else {}
     for name, row in window.controls.rows.items():
-        if isinstance(row.editor, NumberField) and not row.timing.text().startswith("still"):
+        if isinstance(row.editor, NumberField) and name not in idle and not row.timing.text().startswith("still"):
             assert row.editor.text() == value_text(getattr(frame.settings, name)), name
 
 

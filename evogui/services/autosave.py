@@ -1,54 +1,106 @@
 """Keeps unsaved work on disk, and offers it back after a crash or a kill.
 
-Each window writes a file of its own and holds a lock beside it. A file whose lock is free was left behind.
+Each window writes a journal of its own and holds a lock beside it. One whose lock is free was left behind.
 """
 
+import logging
+import os
+import re
 import secrets
+import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
 from PySide6.QtCore import QLockFile, QObject
 
 from evocore.base.errors import InputError
+from evocore.base.files import make_folder
+from evocore.kernels.crew import Crew
 from evocore.model.catalogue import preset_of
+from evocore.runs.journal import INDEX, Journal, journal_summary, recover
+from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import read_summary
 from evogui.services.document import Document
 from evogui.services.jobs import Jobs
 from evogui.services.preferences import data_folder
 from evogui.services.session import Session
-from evogui.widgets.notices import Notices
+from evogui.widgets.notices import Notice, Notices
 from evogui.widgets.timers import timer
 
 CHECK_MS = 2000
-PLAYING_SECONDS = 10
+PLAYING_SECONDS = 15
 """Between two autosaves of a run that is playing."""
-MAX_OFFERS = 3
+RENEWAL_MS = 30_000
+STALE_MS = 4 * RENEWAL_MS
+"""A lock that is not renewed for so long is free, whichever machine took it."""
+OFFERS_AT_ONCE = 3
+_DRAFTS = ".evogui-*.tmp"
+_log = logging.getLogger(__name__)
 
 
 class Slot:
-    """One autosave and its lock."""
+    """One autosave and its lock. It is a journal, or a whole `.evo` file as the first version wrote."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lock = QLockFile(str(path.with_suffix(".lock")))
-        self._lock.setStaleLockTime(0)  # Only the death of its owner frees a lock, however long a lecture lasts.
+    def __init__(self, stem: Path) -> None:
+        self.name = stem.name
+        self._file, self._lock_file = Path(f"{stem}.evo"), Path(f"{stem}.lock")
+        self._journal = Journal(Path(f"{stem}.journal"))
+        self._lock = QLockFile(str(self._lock_file))
+        self._lock.setStaleLockTime(STALE_MS)
+
+    @property
+    def _garbled(self) -> bool:
+        """A lock begins with a process's number, its name and its host. A power cut can leave anything."""
+        with suppress(OSError):
+            return not re.match(rb"\d+\r?\n.*\n.+\n", self._lock_file.read_bytes())
+        return False
+
+    @property
+    def written_at(self) -> float:
+        """0 if nothing was ever finished."""
+        for path in (self._file, self._journal.folder / INDEX):
+            with suppress(OSError):
+                return path.stat().st_mtime
+        return 0
 
     def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        """Qt never removes a lock that a living process on this machine holds, however long it has slept."""
+        if self._lock.isLocked() or self._lock.tryLock(0):
+            return True
+        return self._garbled and self._lock.removeStaleLockFile() and self._lock.tryLock(0)
+
+    def renew(self) -> None:
+        if self._lock.isLocked():
+            with suppress(OSError):
+                os.utime(self._lock_file)
 
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, snapshot: Snapshot) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+    def write(self, snapshot: Snapshot, whole: bool = False) -> bool:
+        make_folder(self._lock_file.parent)
         self.claim()
-        snapshot.save(self.path)
+        return self._journal.write(snapshot, whole)
+
+    def description(self) -> str:
+        summary = read_summary(self._file) if self._file.exists() else journal_summary(self._journal.folder)
+        return f"{summary.title or preset_of(summary).title}, seed {summary.seed}, step {summary.step}"
+
+    def recover(self, crew: Crew) -> Run:
+        return Run.load(self._file, crew) if self._file.exists() else recover(self._journal.folder, crew)
+
+    def clear_drafts(self) -> None:
+        _clear_drafts(self._journal.folder)
 
     def discard(self) -> None:
-        with suppress(OSError):
-            self.path.unlink()
+        self._journal.forget()
+        for path in (self._file, self._journal.folder / INDEX):  # First, so that a kill leaves no half to offer.
+            with suppress(OSError):
+                path.unlink()
+        shutil.rmtree(self._journal.folder, ignore_errors=True)
         self.release()
 
 
@@ -57,75 +109,163 @@ class Autosave(QObject):
         super().__init__(session)
         self._session, self._document, self._jobs, self._notices = session, document, jobs, notices
         self._folder = data_folder() / "autosave"
-        self._slot = Slot(self._folder / f"{secrets.token_hex(8)}.evo")
-        self._offered: list[Slot] = []
-        self._stored: tuple[int, int] | None = None
+        self._slot = Slot(self._folder / secrets.token_hex(8))
+        self._claimed: list[Slot] = []
+        self._recovered: list[Slot] = []
+        """They stay until this window's own autosave has their run, so there is no moment without one."""
+        self._to_offer: list[tuple[Slot, str]] = []
+        self._offers = 0
+        self._stored: object = None
         self._last = -float("inf")
-        self._writing = self._warned = False
-        self._timer = timer(self, CHECK_MS, self._check)
-        self._timer.start()
+        self._writing = self._closed = False
+        self._warning: Notice | None = None
+        self._warned = False
+        self._timer = timer(self, CHECK_MS, self._check, once=True)
+        self._renewal = timer(self, RENEWAL_MS, self._renew)
+        self._second_look = timer(self, STALE_MS + CHECK_MS, self._look, once=True)
+        session.status_changed.connect(self._schedule)
 
     def offer_leftovers(self) -> None:
-        self._jobs.on_disk("", self._claim_leftovers, self._offer, failed=lambda _: None)
+        self._look(first=True)
 
     def store(self) -> None:
         """Bring the autosave up to date."""
-        status = self._session.status
-        wanted = (status.serial, status.revision) if status and self._session.unsaved else None
+        status, wanted, recovered = self._session.status, self._wanted(), list(self._recovered)
         if status is None or wanted == self._stored:
             return
-        self._stored, self._writing = wanted, True
-        work = (lambda: self._slot.write(status.snapshot)) if wanted else self._slot.discard
-        self._jobs.on_disk("", work, failed=self._warn).ended.connect(self._written)
+
+        def work() -> bool:
+            if wanted is None:
+                self._slot.discard()
+            complete = wanted is None or self._slot.write(status.snapshot, whole=bool(recovered))
+            for slot in recovered:
+                slot.discard()
+            return complete
+
+        def done(complete: bool) -> None:
+            self._stored = wanted if complete else object()
+            self._recovered = [slot for slot in self._recovered if slot not in recovered]
+            if self._warning:
+                self._warning.dismiss()
+            self._warned = False
+
+        self._stored, self._writing = object(), True  # Unless it ends well, it is tried again.
+        if not self._renewal.isActive():
+            self._renewal.start()
+        self._jobs.on_disk("", work, done, self._warn).ended.connect(self._written)
 
     def close(self, keep: bool) -> None:
         """Call it when the window's jobs have ended."""
-        self._timer.stop()
-        if keep and self._session.unsaved and self._session.snapshot:
-            with suppress(OSError):
-                self._slot.write(self._session.snapshot)
-        else:
-            self._slot.discard()
-        for slot in (self._slot, *self._offered):
+        self._closed = True
+        for each in (self._timer, self._renewal, self._second_look):
+            each.stop()
+        with suppress(OSError):
+            if keep and self._session.unsaved and self._session.snapshot:
+                self._slot.write(self._session.snapshot, whole=True)
+            else:
+                self._slot.discard()
+            for slot in self._recovered:
+                slot.discard()
+        for slot in (self._slot, *self._claimed):
             slot.release()
+
+    def _wanted(self) -> object:
+        status = self._session.status
+        if status is None or not self._session.unsaved:
+            return None
+        guests = [guest.present.last_step for guest in status.guests.values()]
+        return status.serial, status.revision, status.labels, status.together, guests
+
+    def _schedule(self) -> None:
+        if not (self._closed or self._writing or self._timer.isActive()) and self._wanted() != self._stored:
+            self._timer.start()
 
     def _check(self) -> None:
         if not self._writing and (not self._session.playing or monotonic() - self._last > PLAYING_SECONDS):
             self.store()
+        self._schedule()
 
     def _written(self) -> None:
         self._writing, self._last = False, monotonic()
+        self._schedule()
+
+    def _renew(self) -> None:
+        for slot in (self._slot, *self._claimed):
+            self._jobs.on_disk("", slot.renew)
 
     def _warn(self, error: Exception) -> None:
         if not self._warned:
+            _log.warning("Autosave failed", exc_info=error)
             self._warned = True
-            self._notices.offer(f"Autosave is not working, so save the run yourself. {error}", {})
+            self._warning = self._notices.offer(f"Autosave is not working, so save the run yourself. {error}", {})
+            self._warning.destroyed.connect(partial(self._forget_warning, self._warning))
 
-    def _claim_leftovers(self) -> list[tuple[Slot, str]]:
-        found: list[tuple[Slot, str]] = []
-        for path in sorted(self._folder.glob("*.evo"), key=lambda path: -path.stat().st_mtime):
-            slot = Slot(path)
-            if len(found) < MAX_OFFERS and slot.claim():
-                self._offered.append(slot)
-                with suppress(InputError):  # It may be another version's to read.
-                    summary = read_summary(path)
-                    name = summary.title or preset_of(summary).title
-                    found.append((slot, f"{name}, seed {summary.seed}, step {summary.step}"))
-        return found
+    def _forget_warning(self, notice: Notice) -> None:
+        if self._warning is notice:
+            self._warning = None
 
-    def _offer(self, found: list[tuple[Slot, str]]) -> None:
-        for slot, description in found:
-            self._offer_one(slot, description)
+    def _look(self, first: bool = False) -> None:
+        def found(result: tuple[list[tuple[Slot, str]], bool]) -> None:
+            leftovers, any_locked = result
+            if any_locked and first:  # Its owner may be another machine, which crashed a moment ago.
+                self._second_look.start()
+            if leftovers:
+                self._renewal.start()
+            self._to_offer += leftovers
+            self._offer_more()
 
-    def _offer_one(self, slot: Slot, description: str) -> None:
+        self._jobs.on_disk("", self._claim_leftovers, found, lambda error: _log.warning("No autosaves: %s", error))
+
+    def _claim_leftovers(self) -> tuple[list[tuple[Slot, str]], bool]:
+        """The newest first, each with its description; and whether any other is locked."""
+        names = {path.stem for ending in ("journal", "evo", "lock") for path in self._folder.glob(f"*.{ending}")}
+        names -= {slot.name for slot in (self._slot, *self._claimed)}
+        found, busy = [], False
+        for slot in sorted((Slot(self._folder / name) for name in names), key=lambda slot: -slot.written_at):
+            if not slot.claim():
+                busy = True
+            elif not slot.written_at:
+                slot.discard()
+            else:
+                self._claimed.append(slot)
+                slot.clear_drafts()
+                try:
+                    found.append((slot, slot.description()))
+                except InputError as error:  # It may be another version's to read.
+                    _log.warning("The autosave %s is left alone. %s", slot.name, error)
+                    slot.release()
+        if not busy:
+            _clear_drafts(self._folder)
+        return found, busy
+
+    def _offer_more(self) -> None:
+        """A few at a time, or they would cover the window."""
+        while self._to_offer and self._offers < OFFERS_AT_ONCE and not self._closed:
+            slot, description = self._to_offer.pop(0)
+            self._offers += 1
+            text = f"A run was not saved when evogui last ended: {description}."
+            if self._to_offer and self._offers == OFFERS_AT_ONCE:
+                text += f" Answer this to see {len(self._to_offer)} more."
+            discard = partial(self._jobs.on_disk, "", slot.discard)
+            notice = self._notices.offer(text, {"Recover": partial(self._recover, slot), "Discard": discard})
+            for button in notice.buttons.values():
+                button.clicked.connect(self._answered)
+
+    def _answered(self) -> None:
+        self._offers -= 1
+        self._offer_more()
+
+    def _recover(self, slot: Slot) -> None:
         def recovered() -> None:
             self._session.mark_unsaved()
-            # Taking the file over, rather than copying it, leaves no moment without an autosave.
-            self._jobs.on_disk("", self._slot.discard)
-            self._slot, self._stored = slot, None
+            self._recovered.append(slot)
+            self.store()
 
-        def recover() -> None:
-            self._document.replace(lambda: self._session.open(slot.path, recovered), "recovering the other")
+        replace = partial(self._session.replace, slot.recover, "Recovering, and replaying its last steps…", recovered)
+        self._document.replace(replace, "recovering the other")
 
-        text = f"A run was not saved when evogui last ended: {description}."
-        self._notices.offer(text, {"Recover": recover, "Discard": slot.discard})
+
+def _clear_drafts(folder: Path) -> None:
+    for draft in folder.glob(_DRAFTS):
+        with suppress(OSError):
+            draft.unlink()

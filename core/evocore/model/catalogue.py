@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from operator import itemgetter
 from typing import Any, Generic, Protocol
 
 from evocore.base import plugins
 from evocore.base.errors import InputError, unknown_name
-from evocore.model.experiment import Experiment, SettingsT
+from evocore.model.experiment import Array, Experiment, SettingsT, State
 from evocore.model.heredity import Heredity
 from evocore.model.paper import Paper
 from evocore.model.presets import Condition, Preset
@@ -31,6 +32,8 @@ class CoreDescriptor(Generic[SettingsT]):
     """Without it, its runs have no ancestry."""
     implied_statistics: Mapping[str, Callable[[SettingsT], float]] = field(default_factory=dict)
     """For a statistic that is newer than a file, the value that it had throughout, if the first settings tell."""
+    individual_errors: Callable[[State], Array] = itemgetter("cost")
+    """One for each individual. The lowest is the statistic `error_best`, if the experiment has that."""
 
     def __post_init__(self) -> None:
         if {type(each.settings) for each in self.presets} != {self.experiment.settings_type}:

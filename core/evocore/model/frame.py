@@ -77,6 +77,12 @@ class Frame(Generic[ShownT]):
         """Whose weights overflowed."""
         return sealed(self.state["cost"] >= DIVERGED_COST)
 
+    @cached_property
+    def best_step(self) -> int:
+        """The first step of the whole branch with the lowest `error_best`; or, without that, the lowest headline."""
+        name = "error_best" if "error_best" in self.experiment.columns else self.experiment.headline
+        return int(np.nan_to_num(self.column(name), nan=np.inf).argmin())
+
     def settings_behind(self, step: int | None = None) -> ShownT:
         """Those under which the population of `step`, by default this one, was made and scored."""
         made = bisect_left(self.changes, self.step if step is None else step, key=attrgetter("step"))

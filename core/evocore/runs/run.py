@@ -15,6 +15,7 @@ from evocore.model.frame import Frame
 from evocore.model.presets import Preset
 from evocore.model.settings import Settings
 from evocore.runs import checkpoints, room
+from evocore.runs.best import Best, best_of
 from evocore.runs.branch import Branch, branch_name, new_lineage
 from evocore.runs.change_log import ChangeLog, live_differences
 from evocore.runs.frozen_state import FrozenState
@@ -272,6 +273,12 @@ class Run:
         for target in (*rungs, step):
             while self._now.named(moving.name).step != target:
                 self._move(moving.name, target)
+
+    def best_ever(self) -> Best:
+        """The first individual of this branch to reach its lowest error. It takes a replay; the run stays as it is."""
+        twin = Run(self._now.alone(), self.crew)
+        twin.seek(self.frame().best_step)
+        return best_of(twin.frame())
 
     def ancestry(self, individual: int, progress: Progress | None = None) -> Array:
         """The places in the population of an individual's ancestors: one for each step from 0, ending in its own.

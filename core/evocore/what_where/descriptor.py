@@ -6,4 +6,11 @@ from evocore.what_where.presets import EXPERIMENT, PRESETS
 from evocore.what_where.published import PAPER
 from evocore.what_where.study import STUDY
 
-DESCRIPTOR = CoreDescriptor(EXPERIMENT, PRESETS, PAPER, STUDY, heredity=WhatWhereHeredity())
+DESCRIPTOR = CoreDescriptor(
+    EXPERIMENT,
+    PRESETS,
+    PAPER,
+    STUDY,
+    heredity=WhatWhereHeredity(),
+    individual_errors=lambda state: state["errors"].sum(axis=1, dtype=float),
+)

@@ -105,7 +105,7 @@ class Manifest(Header):
     columns: list[Name] = Field(fail_fast=True)
     first_settings: dict[Name, Value | LongText]
     branches: list[BranchEntry] = Field(min_length=1, max_length=MAX_BRANCHES, fail_fast=True)
-    digests: list[Name] = Field(min_length=1, max_length=MAX_STATES, fail_fast=True)
+    digests: list[Name] = Field(max_length=MAX_STATES, fail_fast=True)
     """One for each state."""
     incomplete: list[Name] = Field(default=[], fail_fast=True)
     """The columns that are NaN in steps which are older than they are."""

@@ -79,7 +79,7 @@ class Snapshot:
         """The present branch, without the others and without any comparison."""
         if len(self.branches) == 1 and self.comparison == Comparison():
             return self
-        return replace(self, branches=(self.present,), comparison=Comparison(), files=set())
+        return replace(self, branches=(self.present,), comparison=Comparison(), files=set(self.files))
 
     def save(self, path: AnyPath, thumbnail: bytes | None = None, compact: bool = False) -> None:
         """Write a `.evo` file atomically. Raises `SaveError`.

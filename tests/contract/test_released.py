@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 
 from contract.pins import FILE, computed
-from evocore import Run
+from evocore import Run, read_snapshot
 from evocore.model.experiment import ARITHMETIC_VERSION
+from evocore.runs.history import distinct_rows
 from evocore.runs.snapshot.manifest import FORMAT_VERSION
 
 RECORDED = json.loads(FILE.read_text("utf-8"))
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+BRANCHED = json.loads((FIXTURES / "format-1-branched.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", RECORDED["pins"])
@@ -37,3 +39,19 @@ def test_a_file_of_each_released_format_opens_whole_and_goes_on(version, experim
     assert all(np.array_equal(run.frame("main").column(name), column) for name, column in saved.items())
     run.advance(3)
     assert run.step == 8
+
+
+@pytest.mark.parametrize("name", BRANCHED)
+def test_a_branched_file_of_format_1_rewinds_and_goes_on_as_its_release_did(name):
+    """The files and their digests, for every step and two more, were made by version 0.1.0."""
+    old = Run.load(FIXTURES / f"format-1-branched-{name}.evo")
+    histories = [branch.history for branch in old.snapshot().branches]
+    assert distinct_rows(histories) < 0.6 * sum(map(len, histories))
+    for run in (Run(read_snapshot(old.snapshot().to_bytes())), old):
+        assert (run.branch, run.step, run.branches) == ("grandchild", 10, tuple(BRANCHED[name]))
+        for branch, digests in BRANCHED[name].items():
+            run.switch(branch)
+            run.seek(0)
+            for step, expected in enumerate(digests.split()):
+                run.advance(step - run.step)
+                assert run.digest[:8] == expected, (branch, step)

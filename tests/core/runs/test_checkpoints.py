@@ -1,15 +1,16 @@
 """Checkpoints share one memory budget, and lie where they shorten replays most."""
 
 import numpy as np
+import pytest
 
-from contract.cases import small_run
+from contract.cases import outcome_after, small_run
 from evocore import Run, read_snapshot
 from evocore.runs.checkpoints import thinned
 
 
 def stored_bytes(run):
     states = {id(state): state for branch in run.snapshot().branches for state in branch.checkpoints.values()}
-    return sum(array.nbytes for state in states.values() for array in state.values())
+    return sum(array.nbytes for state in states.values() if state.in_memory for array in state.values())
 
 
 def test_all_branches_share_one_budget():
@@ -65,3 +66,41 @@ def test_a_default_run_of_ten_thousand_generations_fits_in_ten_megabytes():
     assert len(data) < 10**7
     assert np.diff(Run(read_snapshot(data)).checkpoints).max() <= 1000
     assert Run(read_snapshot(run.snapshot().to_bytes(compact=True))).checkpoints == [0, 10_000]
+
+
+@pytest.fixture
+def crowded(monkeypatch):
+    """Like the largest population: two states fill the budget, and each step is a batch."""
+    monkeypatch.setattr("evocore.runs.checkpoints._NEVER_CROWDED_BYTES", 0)
+    monkeypatch.setattr("evocore.runs.run.BATCH_SECONDS", 0)
+    run = small_run("what-where-weights", population=30)
+    run.memory_budget = 2 * stored_bytes(run)
+    run.advance(60)
+    return run
+
+
+def test_many_branches_of_a_large_population_keep_to_the_budget_and_lose_nothing(crowded):
+    digests = {}
+    for number in range(16):
+        crowded.seek(crowded.last_step - 2)
+        crowded.change(weight_mutation_rate=number / 20)
+        crowded.advance(3)
+        digests[crowded.branch] = crowded.digest
+        assert stored_bytes(crowded) <= crowded.memory_budget
+    for run in (crowded, Run(read_snapshot(crowded.snapshot().to_bytes()))):
+        for name, expected in digests.items():
+            run.switch(name)
+            run.seek(run.last_step)
+            assert run.digest == expected
+
+
+def test_stepping_back_replays_the_long_way_only_once(crowded, monkeypatch):
+    steps, advance = [], type(crowded.experiment).advance
+    monkeypatch.setattr(type(crowded.experiment), "advance", lambda *given: steps.append(given[5]) or advance(*given))
+    crowded.seek(59)
+    for step in range(58, 48, -1):
+        steps.clear()
+        crowded.seek(step)
+        assert sum(steps) <= 12
+        assert stored_bytes(crowded) <= crowded.memory_budget
+    assert crowded.digest == outcome_after("what-where-weights", 49, population=30)[1]

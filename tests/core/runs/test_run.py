@@ -1,12 +1,16 @@
 """Changes, rewinding and branches."""
 
+import pickle
 import random
+import sys
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from contract.cases import outcome, small_run
-from evocore import Cancelled, Change, InputError, Run
+from evocore import Cancelled, Change, InputError, Run, read_snapshot
 from evocore.base import limits
 from evocore.model.catalogue import preset
 
@@ -242,3 +246,76 @@ def test_a_frame_knows_the_settings_that_its_population_was_made_under():
     frame = run.frame()
     assert (frame.settings.weight_mutation_rate, frame.settings_behind().weight_mutation_rate) == (0.3, 0.2)
     assert [frame.settings_behind(step).weight_mutation_rate for step in range(5)] == [0.1, 0.2, 0.2, 0.3, 0.3]
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "frame.state['x'] = 1",
+        "del frame.state['cost']",
+        "frame.state['cost'][0] = 0",
+        "frame.state['cost'].flags.writeable = True",
+        "frame.history.setflags(write=True)",
+        "frame.column('error_total')[0] = 0",
+        "frame.ranking.sort()",
+        "frame.diverged[0] = True",
+        "frame.step = 0",
+        "frame.settings.population = 3",
+        "run.state.update(x=1)",
+        "run.seed = 2",
+        "run.preset = 'plasticity-ss'",
+        "run.step = 0",
+        "run.weight_mutation_rate = 0",
+        "run.tittle = 'x'",
+        "run.snapshot().present.step = 0",
+    ],
+)
+def test_nothing_is_altered_behind_a_runs_back(run, attempt):
+    with pytest.raises((AttributeError, TypeError, ValueError)):
+        exec(attempt, {"run": run, "frame": run.frame()})
+
+
+def test_a_frame_is_ones_own_to_reshape_and_can_be_pickled(run):
+    before, frame = outcome(run), run.frame()
+    frame.state["weights"].shape = frame.history.shape = (-1,)
+    assert outcome(run) == before == outcome(Run(pickle.loads(pickle.dumps(run.snapshot()))))
+    assert np.array_equal(pickle.loads(pickle.dumps(run.frame())).state["cost"], run.state["cost"])
+
+
+def test_an_interrupt_at_any_line_leaves_a_run_that_works_and_saves():
+    start = small_run(PRESET, population=2)
+    start.advance(4)
+    data = start.snapshot().to_bytes()
+
+    def work(run):
+        run.advance()
+        run.seek(2)
+        run.change(selection="none")
+        run.advance()
+        run.frame()
+        run.rename(run.branch, "new")
+        run.delete("new")
+
+    def interrupt_once(frame, event, _):
+        place = frame.f_code, frame.f_lineno
+        if event == "line" and place not in tried:
+            tried.add(place)
+            raise KeyboardInterrupt
+        return interrupt_once if Path(frame.f_code.co_filename).parent.name == "runs" else None
+
+    tried, finished, earlier = set(), False, sys.gettrace()
+    while not finished:
+        run = Run(read_snapshot(data), start.crew)
+        run.memory_budget = 0
+        sys.settrace(interrupt_once)
+        try:
+            with suppress(KeyboardInterrupt):
+                work(run)
+                finished = True
+        finally:
+            sys.settrace(earlier)
+        run.advance(5)
+        saved = Run(read_snapshot(run.snapshot().to_bytes()))
+        assert outcome(saved) == outcome(run)
+        saved.seek(saved.step - 1)  # This checks the history against a replay.
+    assert len(tried) > 100

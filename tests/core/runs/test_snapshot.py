@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from contract.cases import outcome, small_run
 from evocore import InputError, Run, SaveError, read_snapshot, read_summary
+from evocore.model.catalogue import descriptors
 from snapshot_edits import Parts, sample_run
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and permissions")
@@ -94,13 +96,34 @@ def test_a_replay_that_disagrees_with_the_history_is_never_shown(saved):
     assert (run.step, run.replayable) == (5, False)
 
 
-def test_a_file_from_before_a_setting_or_statistic_existed_opens(saved):
-    parts = Parts(saved.read_bytes())
-    del parts.manifest["first_settings"]["connection_cost"], parts.manifest["stats"][parts.manifest["columns"].pop()]
+def older_file(path):
+    """Without a setting and the last statistic, which is returned too."""
+    parts = Parts(path.read_bytes())
+    column = parts.manifest["columns"].pop()
+    del parts.manifest["first_settings"]["connection_cost"], parts.manifest["stats"][column]
     for name in ("history/0.npy", "history/1-own.npy"):
         parts.members[name] = parts.members[name][:, :-1]
-    run = Run(read_snapshot(parts.to_bytes()))
-    assert (run.digest, run.replayable) == (sample_run().digest, True)
+    return parts.to_bytes(), column
+
+
+def test_a_file_from_before_a_statistic_existed_rewinds_and_never_claims_to_know_it(saved):
+    data, column = older_file(saved)
+    run, whole = Run(read_snapshot(data)), sample_run()
+    for _ in range(2):
+        for each in (run, whole):
+            each.seek(1)
+            each.advance(7)
+        assert (run.digest, run.stats, run.replayable) == (whole.digest, whole.stats, True)
+        assert np.isnan(run.frame().column(column)).tolist() == [True] * 7 + [False] * 2
+        run.seek(4)
+        run = Run(read_snapshot(run.snapshot().to_bytes()))
+
+
+def test_an_experiment_may_vouch_for_a_statistic_that_a_file_lacks(saved, monkeypatch):
+    data, column = older_file(saved)
+    vouching = replace(descriptors()["what-where"], implied_statistics={column: lambda first: first.population})
+    monkeypatch.setitem(descriptors(), "what-where", vouching)
+    assert Run(read_snapshot(data)).frame().column(column).tolist() == [3] * 7
 
 
 @posix_only

@@ -30,6 +30,11 @@ Step = Annotated[int, Field(ge=0, le=MAX_STEPS)]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 
 
+def items_in(text: bytes) -> int:
+    """At most so many, if it is JSON. Parsing takes memory by the item, whatever its length in bytes."""
+    return sum(map(text.count, (b",", b"[", b"{")))
+
+
 def history_member(branch_index: int, whole: bool) -> str:
     """The names differ, so that no script takes a branch's own rows for those from step 0."""
     return f"history/{branch_index}{'' if whole else '-own'}.npy"

@@ -94,8 +94,7 @@ def fingerprint_of(archive: Archive) -> str:
 def manifest_of(archive: Archive) -> Manifest:
     _require(parts.MANIFEST in archive, "it is not an evogui snapshot")
     text = archive.read(parts.MANIFEST, parts.MAX_MANIFEST_BYTES)
-    # Parsed JSON takes memory by the item, whatever its length in bytes.
-    _require(sum(map(text.count, (b",", b"[", b"{"))) < parts.MAX_ITEMS, f"{parts.MANIFEST} has too many items")
+    _require(parts.items_in(text) < parts.MAX_ITEMS, f"{parts.MANIFEST} has too many items")
     header = parts.Header.model_validate_json(text)
     _require(header.format == parts.FORMAT, "it is not an evogui snapshot")
     _require(

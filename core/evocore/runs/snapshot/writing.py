@@ -109,7 +109,8 @@ def described(
 
     @cache
     def of_text(text: str) -> str | parts.LongText:
-        if len(text) <= parts.LONGEST_INLINE_TEXT and len(json.dumps(text)) <= parts.LONGEST_INLINE_TEXT:
+        short = len(text) <= parts.LONGEST_INLINE_TEXT and len(json.dumps(text)) <= parts.LONGEST_INLINE_TEXT
+        if short and not parts.items_in(text.encode()):
             return text
         name = hashlib.sha256(data := text.encode()).hexdigest()
         texts[name] = data

@@ -124,7 +124,7 @@ def test_a_refused_change_leaves_the_control_on_the_true_value(window, drive, mo
     drive.run_to(5)
     window.session.seek(2)
     drive.settle()
-    monkeypatch.setattr("evocore.runs.run.MAX_BRANCHES", 1)
+    monkeypatch.setattr("evocore.runs.room.MAX_BRANCHES", 1)
     drive.type(window.controls.rows[RATE].editor, "0.5")
     assert "at most 1 branches" in drive.answer("OK")
     assert window.controls.rows[RATE].editor.text() == "0.1"

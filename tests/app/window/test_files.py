@@ -1,10 +1,8 @@
-"""Saving, opening, the shelf, autosave, examples and export."""
+"""Saving, opening, the shelf, examples and export."""
 
 import csv
 import errno
 import os
-import subprocess
-import sys
 
 import pytest
 from PIL import Image
@@ -32,10 +30,6 @@ def saved(tmp_path):
 
 def full_disk(_):
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-
-def autosaves(home):
-    return sorted((home / "autosave").glob("*.evo"))
 
 
 def test_a_run_saved_and_opened_in_another_window_goes_on_bit_for_bit(window, drive, open_window, qtbot, tmp_path):
@@ -166,68 +160,6 @@ def test_the_shelf_is_shared_and_its_items_can_be_renamed_and_deleted(window, dr
     other.answer("Delete")
     other.finish_jobs()
     assert (panel.cards, [path.name for path in (home / "shelf").iterdir()]) == ([], ["damaged.evo"])
-
-
-KILLED = """
-import os
-from evogui.window.main_window import MainWindow
-from evogui.window.opening import application
-from PySide6.QtCore import QTimer
-from pathlib import Path
-
-app, window, timer = application(), MainWindow(threads=1), QTimer()
-window.session.start("what-where-weights", 5)
-window.session.step(30)
-timer.timeout.connect(lambda: any(Path(os.environ["EVOGUI_HOME"]).glob("autosave/*.evo")) and os._exit(9))
-timer.start(20)
-app.exec()
-"""
-
-
-def test_after_a_kill_the_next_window_offers_the_run_back(window, drive, home):
-    assert subprocess.run([sys.executable, "-c", KILLED], check=False).returncode == 9
-    window.autosave.offer_leftovers()
-    drive.finish_jobs()
-    assert "seed 5, step 30" in drive.notices()[0]
-    drive.click(window.notices.showing()[0].buttons["Recover"])
-    drive.finish_jobs()
-    assert (window.session.frame.seed, window.session.frame.step, window.session.unsaved) == (5, 30, True)
-    assert len(autosaves(home)) == 1
-    window.close()
-    drive.answer("Discard")
-    assert list((home / "autosave").iterdir()) == []
-
-
-def test_two_windows_keep_their_own_autosaves(window, drive, open_window, qtbot, home, tmp_path):
-    other = Driver(open_window(), qtbot)
-    other.start("what-where-weights", seed=2)
-    for each in (drive, other):
-        each.run_to(4)
-        each.window.autosave.store()
-        each.finish_jobs()
-    other.window.autosave.offer_leftovers()
-    other.finish_jobs()
-    assert other.notices() == []
-    assert sorted(Run.load(path).seed for path in autosaves(home)) == [1, 2]
-    window.document.save_to(tmp_path / "a.evo")
-    drive.finish_jobs()
-    window.autosave.store()
-    drive.finish_jobs()
-    assert [Run.load(path).seed for path in autosaves(home)] == [2]
-
-
-def test_an_offer_that_is_ignored_comes_again_and_one_that_is_discarded_does_not(
-    window, drive, open_window, qtbot, home
-):
-    drive.run_to(4)
-    window.close_without_asking(keep_autosave=True)
-    for answer, left in (("Dismiss", 1), ("Discard", 0)):
-        later = Driver(open_window(), qtbot)
-        later.window.autosave.offer_leftovers()
-        later.finish_jobs()
-        later.click(later.window.notices.showing()[0].buttons[answer])
-        later.window.close()
-        assert len(autosaves(home)) == left
 
 
 def test_an_unwritable_home_costs_only_the_autosave_and_the_shelf(open_window, qtbot, monkeypatch, tmp_path):

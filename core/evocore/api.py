@@ -7,6 +7,7 @@ from evocore.kernels.crew import Crew
 from evocore.model.experiment import Progress
 from evocore.model.frame import Change, Frame
 from evocore.plasticity import evaluation
+from evocore.runs.individuals import network_arrays, write_network, write_population
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import Summary, read_snapshot, read_summary
@@ -27,10 +28,13 @@ __all__ = [
     "Sweep",
     "__version__",
     "evaluate",
+    "network_arrays",
     "open_source",
     "read_snapshot",
     "read_summary",
     "write_history",
+    "write_network",
+    "write_population",
 ]
 
 

@@ -25,7 +25,7 @@ COMMANDS = {
     "evaluate": "Test a plasticity population on fresh circles.",
     "sweep": "Run every combination of some settings over several seeds.",
     "reproduce": "Repeat both papers' experiments and write a report.",
-    "export": "Write a snapshot's views as a figure or a GIF, or its data as a table.",
+    "export": "Write a snapshot as a figure, a GIF or a table, or one of its networks as arrays.",
     "lesson": "Check a lesson file for mistakes.",
 }
 

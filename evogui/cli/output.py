@@ -1,8 +1,9 @@
 """What commands print, and the files that they may write."""
 
 import json
+import math
+import re
 import shlex
-import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -28,7 +29,7 @@ def _shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        return f"{value:.6g}"
+        return "not recorded" if math.isnan(value) else f"{value:.6g}"
     return "".join(letter if letter.isprintable() else " " for letter in str(value))  # No escape codes from files.
 
 
@@ -49,4 +50,6 @@ def check_outputs(outputs: Mapping[str, str | None], source: str | None, snapsho
 
 def command_line(words: Sequence[str]) -> str:
     """As it must be typed here."""
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    if sys.platform == "win32":  # The standard library's quoting there would leave < and > to the shell.
+        return " ".join(word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words)
+    return shlex.join(words)

@@ -1,5 +1,6 @@
 """What `evogui run` prints: where the run stands, and all that it takes to get there again."""
 
+import math
 from dataclasses import asdict
 
 from evocore.model.catalogue import preset_of
@@ -8,8 +9,10 @@ from evocore.runs.run import Run
 from evogui.cli.output import print_json, print_table
 
 
-def report(run: Run, seconds: float, as_json: bool) -> None:
+def report(run: Run, seconds: float, met: bool | None, as_json: bool) -> None:
+    """`met` says whether `--until` was, if it was given."""
     origin = {"preset": run.preset, "seed": run.seed, "step": run.step, "branch": run.branch}
+    origin |= {} if met is None else {"until_met": met}
     changes = [change for change in run.frame().changes if change.step <= run.step]
     if as_json:
         print_json(
@@ -18,7 +21,7 @@ def report(run: Run, seconds: float, as_json: bool) -> None:
                 "settings": run.settings.model_dump(),
                 "first_settings": run.first_settings.model_dump(),
                 "changes": [asdict(change) for change in changes],
-                "stats": run.stats,
+                "stats": {name: None if math.isnan(value) else value for name, value in run.stats.items()},
                 "digest": run.digest,
                 "seconds": seconds,
             }

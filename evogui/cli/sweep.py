@@ -24,7 +24,7 @@ _FAILURES_SHOWN = 10
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_source(parser)
-    help = "a setting and its values, of which the first is the control; may be repeated"
+    help = "a setting and its values, or a range FROM:TO:STEP; the first is the control; may be repeated"
     parser.add_argument("--vary", action="append", default=[], metavar="KEY=A,B,C", help=help)
     help = "how many runs of each combination; all combinations share the seeds"
     parser.add_argument("--seeds", type=options.whole(), required=True, metavar="N", help=help)
@@ -36,6 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--show", action="append", default=[], metavar="STATISTIC", help=help)
     help = "a new or empty folder for the results, or that of the same sweep, to resume it"
     parser.add_argument("--out", required=True, metavar="DIR", help=help)
+    help = "also write every step's statistics, to steps.csv or steps.xlsx"
+    parser.add_argument("--every-step", nargs="?", const="csv", choices=("csv", "xlsx"), help=help)
     options.add_workers(parser)
 
 
@@ -57,10 +59,14 @@ def execute(arguments: argparse.Namespace) -> int:
         if name not in sweep.experiment.columns:
             raise unknown_name("statistic", name, sweep.experiment.columns)
     out, stop = Path(arguments.out), Event()
+    every_step = arguments.every_step and out / f"steps.{arguments.every_step}"
     try:
         with Interrupts() as interrupts, batch_bar(sweep.preset, _readings(sweep)) as show:
             results = interrupts.watch(
-                lambda: sweep.run(out, arguments.workers, arguments.scheduler, lambda now, _: show(now), stop), stop.set
+                lambda: sweep.run(
+                    out, arguments.workers, arguments.scheduler, lambda now, _: show(now), stop, every_step
+                ),
+                stop.set,
             )
     except Cancelled:
         print("evogui: Interrupted. Finished runs are kept, and the same command resumes.", file=sys.stderr)

@@ -10,6 +10,7 @@ from evocore.base.outputs import check_output
 from evocore.kernels.crew import Crew
 from evocore.model.frame import Frame
 from evocore.runs import tables
+from evocore.runs.individuals import NETWORK_FORMATS, write_network, write_population
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 from evogui.export.animation import save_animation
@@ -19,7 +20,7 @@ from evogui.theme import LIGHT, Theme
 from evogui.views.captions import labels_of
 from evogui.views.scene import LETTERS, Scene
 
-FORMATS = (*figure.FORMATS, "gif", *tables.FORMATS)
+FORMATS = (*figure.FORMATS, "gif", *tables.FORMATS, *NETWORK_FORMATS)
 Source = Snapshot | Frame
 
 
@@ -30,6 +31,7 @@ def export(
     view: str | Sequence[str] | None = None,
     labels: Sequence[str] | None = None,
     selected: int | None = None,
+    population: bool = False,
     theme: Theme | None = None,
     title: str = "",
     crew: Crew | None = None,
@@ -38,13 +40,16 @@ def export(
     """Write one run, or up to four compared, in the format of the path's ending. Any thread may call this.
 
     `view` is a key, a list of keys or "all"; by default the views that the window opens with.
-    `selected` is the individual that a figure shows, by default the fittest. A GIF always follows the fittest,
+    `selected` is the individual that a figure shows, or that `.json` and `.npz` hold; by default the fittest.
+    A table has a row for each step or, with `population`, for each individual. A GIF always follows the fittest,
     and needs snapshots, since it replays them. Raises `InputError`, `SaveError` and `Cancelled`.
     """
     path, sources = Path(path), sources if isinstance(sources, Sequence) else [sources]
     ending = path.suffix.lower().removeprefix(".")
     if ending not in FORMATS:
         raise InputError(f"Cannot export to {path.name!r}: the name must end in one of .{', .'.join(FORMATS)}.")
+    if population and ending not in tables.FORMATS:
+        raise InputError(f"The population is a table, so the name must end in .xlsx or .csv, not {path.name!r}.")
     check_output(path)
     crew = crew or Crew(1)
 
@@ -57,12 +62,20 @@ def export(
     restored = iter(runs)
     frames = [source if isinstance(source, Frame) else next(restored).frame() for source in sources]
     scene, labels = Scene(frames, theme or LIGHT), labels_of(frames, labels)
+    if ending in NETWORK_FORMATS:
+        if view is not None or theme is not None or scene.comparing:
+            raise InputError(f"A .{ending} file holds one network, so it takes no view, theme or comparison.")
+        write_network(scene.frame, path, selected, crew)
+        return
     if ending in tables.FORMATS:
         if view is not None or theme is not None:
-            raise InputError("A table holds all the statistics, so it takes no view and no theme.")
+            raise InputError("A table holds all the numbers, so it takes no view and no theme.")
         if len(set(labels)) < len(labels):  # They are all that tells the runs' rows apart.
             labels = [f"{label} ({letter})" for label, letter in zip(labels, LETTERS, strict=False)]
-        tables.write_history(frames, path, labels, report)
+        if population:
+            write_population(frames, path, labels)
+        else:
+            tables.write_history(frames, path, labels, report)
         return
     views, title = chosen_views(scene, view), title or (runs[0].title if len(runs) == len(sources) == 1 else "")
     if ending == "gif":

@@ -9,6 +9,7 @@ from evocore.plasticity.published import PAPER
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import BETA, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, TAU
 from evogui.plasticity.boundary import boundary_chart, boundary_legend
+from evogui.plasticity.network import network_view
 from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks, Plot, Shape
 from evogui.plots.scales import number
 from evogui.views.buckets import recent_high
@@ -169,4 +170,5 @@ VIEWS: tuple[View[PlasticitySettings], ...] = (
     View("life", "Errors by age", life_view, 1),
     View("history", "Evolution", history_view, 0),
     View("population", "Population", population_view, 0),
+    View("network", "Network", network_view, 0, side_by_side=True),
 )

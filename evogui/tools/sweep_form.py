@@ -25,7 +25,9 @@ class VariedSetting:
         self.choice.setAccessibleName(f"Varied setting {number}")
         self.choice.setToolTip(tip("A setting to vary. The others stay as the run on show began."))
         self.values.setAccessibleName(f"Values of varied setting {number}")
-        self.values.setToolTip(tip("Values, separated by semicolons or commas. The first is the control."))
+        self.values.setToolTip(
+            tip("Values, separated by semicolons or commas; the first is the control. 0:1:0.25 is a range.")
+        )
         self._settings: Settings | None = None
         self._suggested: list[Value] = []
         self.choice.currentIndexChanged.connect(self._suggest)
@@ -127,5 +129,5 @@ def _suggestions(present: Value, info: SettingInfo) -> list[Value]:
         assert info.low is not None
         assert info.high is not None
         wanted = (present / 5, present * 2) if present else (info.high / 100, info.high / 10)
-        others = [info.kind(min(max(value, info.low), info.high)) for value in wanted]
+        others = [info.kind(min(max(round(value, 12), info.low), info.high)) for value in wanted]
     return list(dict.fromkeys([present, *others]))

@@ -49,7 +49,7 @@ class SweepPage(PlotPage):
         self.bar.setAccessibleName("Share of the sweep done")
         self.state = Readout("")
         self.state.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.table_button = Button("Table…", self._ask_for_table, help="Save a row for each run, as CSV.")
+        self.table_button = Button("Table…", self._ask_for_table, help="Save a row for each run.")
         self.curves, self.runs = self.card(PlotWidget()), self.card(KeyedPlot())
         controls = row(
             self.run_button, self.state, Label("Show"), self.statistic, self.table_button, self.export_button
@@ -164,7 +164,7 @@ class SweepPage(PlotPage):
         self.host.document.replace(lambda: session.replace(make, "Opening the run…", watch), "opening this run")
 
     def _ask_for_table(self) -> None:
-        results, suggestion = self.results, self.host.document.suggestion("-sweep.csv")
+        results, suggestion = self.results, self.host.document.suggestion("-sweep.xlsx")
         assert results is not None
 
         def write(path: Path) -> None:

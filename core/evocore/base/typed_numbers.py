@@ -10,7 +10,8 @@ _LONGEST = 100
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+")
 
 
-def _decimal(text: str) -> Decimal:
+def parse_exact(text: str) -> Decimal:
+    """The number as it is written, before any rounding to binary."""
     if len(text) > _LONGEST:
         raise InputError(f"a number has at most {_LONGEST} characters, not {len(text)}")
     match = _NUMBER.fullmatch(text.strip().replace("−", "-"))
@@ -22,14 +23,14 @@ def _decimal(text: str) -> Decimal:
 
 def parse_number(text: str) -> float:
     """Read `0.05`, `0,05`, `5%` and `5e-2` as the very same float."""
-    return float(_decimal(text)) + 0.0  # No negative zero.
+    return float(parse_exact(text)) + 0.0  # No negative zero.
 
 
 def parse_whole(text: str) -> int:
     """Read a whole number. `1,000` and `1.000` are refused: each is one in some countries and a thousand in others."""
     if _GROUPED.fullmatch(text.strip()):
         raise InputError(f"{text!r} is ambiguous; write it without a separator, like {re.sub('[.,]', '', text)}")
-    value = _decimal(text)
+    value = parse_exact(text)
     if value != value.to_integral_value():
         raise InputError(f"{text!r} is not a whole number")
     return int(value)

@@ -10,6 +10,7 @@ from evocore.base import plugins
 from evocore.base.errors import InputError, unknown_name
 from evocore.model.experiment import Array, Experiment, SettingsT, State
 from evocore.model.heredity import Heredity
+from evocore.model.individuals import Individuals
 from evocore.model.paper import Paper
 from evocore.model.presets import Condition, Preset
 from evocore.model.study import Study
@@ -30,6 +31,8 @@ class CoreDescriptor(Generic[SettingsT]):
     """Precomputed runs beside one of each preset, by title."""
     heredity: Heredity[SettingsT] | None = None
     """Without it, its runs have no ancestry."""
+    individuals: Individuals | None = None
+    """Without it, the population's table has only costs, and no network can be exported as arrays."""
     implied_statistics: Mapping[str, Callable[[SettingsT], float]] = field(default_factory=dict)
     """For a statistic that is newer than a file, the value that it had throughout, if the first settings tell."""
     individual_errors: Callable[[State], Array] = itemgetter("cost")

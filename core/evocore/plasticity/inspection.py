@@ -43,6 +43,14 @@ class Circle(NamedTuple):
     radius: float
 
 
+class Year(NamedTuple):
+    """What a year of learning starts from, and the x and y of its patterns in order."""
+
+    weights: Array
+    velocity: Array
+    points: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Life:
     """A life, year by year. Year 1 takes a network from age 0 to age 1."""
@@ -131,6 +139,16 @@ class Individual:
         circle = Circle(*network.circle[0].tolist())
         return Life(circle, np.array(weights), tuple(mistakes), np.array(errors), diverged_in)
 
+    def last_year(self, crew: Crew) -> Year:
+        """The one whose errors its run reports. Raises `Cancelled`."""
+        network = self._born(np.array([self.key]))
+        if self.age > 1:
+            live_years(network, self.age - 1, crew)
+        weights, velocity = network.weights[0].copy(), network.velocity[0].copy()
+        trace = np.empty((PATTERNS_PER_YEAR, 3, LANES), np.float32)
+        live_years(network, 1, crew, trace)
+        return Year(weights, velocity, trace[:, :2, 0].astype(np.float64))
+
     def other_lives(self, count: int = 64, seed: int = 1, crew: Crew | None = None) -> Array:
         """Errors by age, a row a life, in fresh lives that are the same for everyone with this `seed`."""
         seed = whole_number("seed", seed, 0, MAX_SEED)
@@ -148,6 +166,12 @@ def gene_limits(gene: int) -> tuple[float, float]:
     """The plain values that mutation cannot take a gene beyond."""
     low, high = GENE_RANGES[gene, 2:].tolist()
     return 10.0**low, 10.0**high
+
+
+def layers_of(weights: Array) -> tuple[Array, Array]:
+    """The weights into the hidden units and into the output: a row for each source, then one of biases."""
+    units = weights[:-1].astype(np.float64).reshape(-1, PER_UNIT).T
+    return units[:-1], np.append(units[-1], weights[-1])[:, None]
 
 
 def net_input(weights: Array, x: ArrayLike, y: ArrayLike) -> Array:

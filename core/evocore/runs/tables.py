@@ -69,15 +69,20 @@ def write_history(
 
     Several frames follow one another, told apart by `labels` in the `branch` column. Raises `SaveError`.
     """
-    frames = [frames] if isinstance(frames, Frame) else frames
-    experiment = frames[0].experiment
-    if any(frame.experiment.name != experiment.name for frame in frames):
-        raise InputError("One table cannot hold runs of different experiments.")
+    runs = labelled(frames, labels)
+    experiment = runs[0][0].experiment
     settings = [setting_column(name, experiment) for name in experiment.settings_type.model_fields]
     header = ["step", *experiment.columns, "branch", "preset", "seed", "version", *settings]
-    labels = labels or [frame.branch for frame in frames]
-    stretches = (each for frame, label in zip(frames, labels, strict=True) for each in _stretches(frame, label))
-    write_steps(path, header, stretches, labels, sum(frame.step + 1 for frame in frames), progress)
+    stretches = (each for frame, label in runs for each in _stretches(frame, label))
+    write_steps(path, header, stretches, [label for _, label in runs], sum(each.step + 1 for each, _ in runs), progress)
+
+
+def labelled(frames: Frame | Sequence[Frame], labels: Sequence[str] | None) -> list[tuple[Frame, str]]:
+    """The runs of one table, each with its label: by default its branch's name. Raises `InputError`."""
+    frames = [frames] if isinstance(frames, Frame) else frames
+    if len({frame.experiment.name for frame in frames}) > 1:
+        raise InputError("One table cannot hold runs of different experiments.")
+    return list(zip(frames, labels or [frame.branch for frame in frames], strict=True))
 
 
 def write_steps(
@@ -107,8 +112,8 @@ def write_steps(
         file.write(_mark(texts) + _line(header).encode())
         for rows, shared in pieces():
             ending = _line(shared)  # Most of a line, and writing it out afresh would take most of the time.
-            lines = (f"{step},{','.join(map(repr, row))},".replace(".0,", ",") + ending for step, row in rows)
-            file.write("".join(lines).encode())
+            numbers = (f"{step},{','.join(map(repr, row))}," for step, row in rows)
+            file.write("".join(each.replace(".0,", ",").replace("nan", "") + ending for each in numbers).encode())
 
 
 def _stretches(frame: Frame, label: str) -> Iterator[Stretch]:

@@ -73,7 +73,9 @@ def run_batch(
     if workers is not None and scheduler is not None:
         raise InputError("Give either workers or a scheduler: a cluster uses all the workers that it has.")
     count = whole_number("workers", min(usable_cores(), MAX_THREADS) if workers is None else workers, 1, MAX_THREADS)
-    tally = _Tally(jobs, [job.id for job in jobs if folder.result(job.id) is not None])
+    tally = _Tally(
+        jobs, [job.id for job in jobs if (kept := folder.result(job.id)) is not None and job.needs <= set(kept)]
+    )
     report = progress or (lambda _: None)
     if tally.pending:
         with local_workers(count, len(tally.pending)) if scheduler is None else cluster_workers(scheduler) as pool:

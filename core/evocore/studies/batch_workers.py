@@ -39,6 +39,8 @@ class BatchJob:
     arguments: tuple[Any, ...] = ()
     cost: float = 1.0
     """Its length beside the other jobs', for the estimate of time left."""
+    needs: frozenset[str] = frozenset()
+    """Names without which an earlier result does not count."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import DEFAULT_SEED, is_snapshot, read_recipe
 from evocore.runs.tables import cell
-from evocore.studies.sweep_lists import COMMA_ADVICE, may_hold_decimal_comma, split_values
+from evocore.studies.sweep_lists import COMMA_ADVICE, listed_values, may_hold_decimal_comma
 
 CURVE_POINTS = 201
 
@@ -140,7 +140,7 @@ class SweepPlan:
         if name in fixed:
             raise InputError(f"{name} is both set and varied. Leave out one of the two.")
         if isinstance(values, str):
-            return split_values(name, values, self._base.describe()[name].kind in (int, float))
+            return listed_values(name, values, self._base.describe()[name].kind)
         if not isinstance(values, Collection) or not len(values):
             raise InputError(f"{name} needs a list of values to vary over, not {values!r}.")
         return values

@@ -1,7 +1,7 @@
 """What a sweep found: its runs, each condition's mean, and the paired effect of each setting."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import product
 from pathlib import Path
@@ -12,13 +12,14 @@ from evocore.base.errors import InputError, unknown_name
 from evocore.base.files import AnyPath, SaveError, remove
 from evocore.base.version import VERSION
 from evocore.model.estimates import Estimate, estimate
-from evocore.model.experiment import Array
+from evocore.model.experiment import Array, Progress, Rows
 from evocore.model.settings import Value
-from evocore.runs.tables import FORMATS, cell, setting_column, write_table
+from evocore.runs.tables import FORMATS, Stretch, cell, setting_column, write_steps, write_table
 from evocore.studies.batch import Result
 from evocore.studies.sweep_plan import SweepPlan
 
 Row = dict[str, Value]
+VANISHED = "A finished run has vanished from the sweep's folder. Start again to redo it."
 
 
 class SweepResults:
@@ -41,7 +42,7 @@ class SweepResults:
 
     def add(self, condition: int, seed: int, result: Result | None) -> None:
         if result is None:
-            raise InputError("A finished run has vanished from the sweep's folder. Start again to redo it.")
+            raise InputError(VANISHED)
         place = self.sweep.seeds.index(seed)
         self._curves[:, condition, place] = result["curves"].T
         self._last[:, condition, place] = [result["stats"][name] for name in self.sweep.experiment.columns]
@@ -105,6 +106,15 @@ class SweepResults:
 
     def write_effects(self, path: AnyPath) -> None:
         _write(path, self.effects())
+
+    def write_every_step(self, path: AnyPath, history: Callable[[int, int], Rows], progress: Progress) -> None:
+        """`history` fetches a run's rows by condition and seed, so that only one run's are held at a time."""
+        sweep = self.sweep
+        shared = {(c, seed): [*self._varied(c).values(), seed, sweep.preset, VERSION] for c, seed in self.digests}
+        header = ["step", *sweep.experiment.columns, *self._varied(0), "seed", "preset", "version"]
+        stretches = (Stretch(sweep.first_step, history(*run), shared[run]) for run in sorted(shared))
+        texts = {value for row in shared.values() for value in row if isinstance(value, str)}
+        write_steps(path, header, stretches, texts, len(shared) * (sweep.steps + 1), progress)
 
     def write_tables(self, folder: Path) -> None:
         """Each table that has any rows, in each format. One that is held open stops no other. Raises `SaveError`."""

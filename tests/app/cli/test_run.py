@@ -1,11 +1,14 @@
 """`evogui presets`, `run`, `evaluate` and `export`."""
 
 import csv
+import json
 import re
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from evocore import Cancelled, Run, evaluate
@@ -219,3 +222,75 @@ def test_a_whole_number_in_a_settings_file_may_be_written_as_toml_writes_floats(
     Path("a.toml").write_text('preset = "what-where-weights"\npopulation = 1e1\nselected_fraction = 1.000')
     settings = evogui("run a.toml --steps 0 --json").json["settings"]
     assert (settings["population"], settings["selected_fraction"]) == (10, 1)
+
+
+def worked_on(path, **work):
+    run = Run.start("what-where-weights", settings={"population": 6})
+    run.advance(3)
+    run.title, run.notes = work.get("title", ""), work.get("notes", "")
+    if "branch" in work:
+        run.fork(work["branch"])
+    run.save(path)
+    return Path(path).read_bytes()
+
+
+@pytest.mark.parametrize("work", ["title", "notes", "branch"])
+def test_a_snapshot_with_someones_work_gives_way_only_to_its_continuation_or_to_force(evogui, work):
+    before = worked_on("keep.evo", **{work: "mine"})
+    for _ in range(2):  # An ordinary command can be repeated.
+        assert evogui(f"{SMALL} --steps 9 --out plain.evo").status == 0
+        assert evogui("run keep.evo --steps 5 --set selection=none --out further.evo").status == 0
+    for line in (f"{SMALL} --steps 9", "run plain.evo --steps 1"):
+        assert "--force" in evogui(f"{line} --out keep.evo").refusal
+    assert "--force" in evogui("run keep.evo --steps 5 --out further.evo").refusal
+    assert Path("keep.evo").read_bytes() == before
+    assert evogui("run keep.evo --steps 1 --out keep.evo").status == 0
+    assert evogui(f"{SMALL} --steps 9 --out keep.evo --force").status == 0
+    assert Run.load("keep.evo").step == 9
+
+
+def test_work_that_is_saved_during_a_run_is_not_replaced(evogui, monkeypatch):
+    worked_on("both.evo")
+    after_steps(monkeypatch, 5, lambda: worked_on("both.evo", notes="From the window."))
+    result = evogui("run both.evo --steps 5 --out both.evo")
+    assert Run.load("both.evo").notes == "From the window."
+    assert Run.load(re.search("saved in (.*) instead", result.err)[1]).step == 8
+
+
+def test_until_stops_at_the_first_step_that_qualifies_or_at_steps(evogui):
+    whole = evogui(f"{SMALL} --steps 40 --until error_where<0 --csv all.csv --json")
+    assert (whole.json["step"], whole.json["until_met"], "not reached" in whole.err) == (40, False, True)
+    errors = [float(row["error_where"]) for row in read_csv("all.csv")]
+    first = next(step for step, error in enumerate(errors) if error <= errors[20])
+    stopped = evogui(f"{SMALL} --until error_where<={errors[20]} --out a.evo --json").json
+    assert (stopped["step"], stopped["until_met"], Run.load("a.evo").last_step) == (first, True, first)
+    assert stopped["digest"] == evogui(f"{SMALL} --steps {first} --json").json["digest"]
+    assert "Did you mean 'error_where'?" in evogui(f"{SMALL} --until error_were<20").refusal
+
+
+def test_export_draws_the_comparison_that_was_saved(evogui):
+    run = Run.start("what-where-weights", settings={"population": 6})
+    run.fork("second")
+    run.comparison = replace(run.comparison, branches=run.branches)
+    run.save("run.evo")
+    for option, shown in (("", True), ("--alone", False)):
+        assert evogui(f"export run.evo --view history --out a.svg {option}").status == 0
+        assert ("second: same settings" in Path("a.svg").read_text("utf-8")) == shown
+
+
+@pytest.mark.parametrize(
+    ("preset", "column", "mean"),
+    [("what-where-weights", "error_total", "error_total"), ("plasticity-ss", "errors", "error_mean")],
+)
+def test_export_gives_the_population_and_any_one_of_its_networks(evogui, preset, column, mean):
+    stats = evogui(f"run {preset} --set population=5 --steps 2 --out a.evo --json").json["stats"]
+    for options in ("--population --out a.csv", "--rank 3 --out a.json", "--rank 3 --view network --out a.svg"):
+        assert evogui(f"export a.evo {options}").status == 0
+    rows, network = read_csv("a.csv"), json.loads(Path("a.json").read_text("utf-8"))
+    assert [int(row["individual"]) for row in rows] == Run.load("a.evo").frame().ranking.tolist()
+    assert sum(float(row[column]) for row in rows) / 5 == pytest.approx(stats[mean])
+    assert (network["rank"], network["individual"]) == (3, int(rows[2]["individual"]))
+    assert np.sum(network["errors"]) == pytest.approx(float(rows[2][column]))
+    assert "rank 3 of 5" in Path("a.svg").read_text("utf-8")
+    assert "from 1 to 5" in evogui("export a.evo --rank 6 --out a.json").refusal
+    assert ".xlsx or .csv" in evogui("export a.evo --population --out a.png").refusal

@@ -3,6 +3,7 @@
 import csv
 
 import pytest
+from openpyxl import load_workbook
 from PIL import Image
 
 SWEEP = "sweep what-where-weights --set population=10 --seeds 2 --steps 10 --out out"
@@ -33,6 +34,13 @@ def test_it_prints_the_effects_and_writes_tables_and_a_figure(evogui, tmp_path):
 def test_the_smallest_and_the_widest_sweeps_are_drawn(evogui, tmp_path, line):
     assert evogui(line).status == 0
     assert "Each run" in (tmp_path / "out" / "figure.svg").read_text("utf-8")
+
+
+def test_every_step_of_a_snapshots_sweep_is_counted_from_where_it_stood(evogui, tmp_path):
+    evogui("run what-where-weights --set population=4 --steps 5 --out a.evo")
+    assert evogui("sweep a.evo --seeds 2 --steps 2 --every-step xlsx --out out").status == 0
+    header, *rows = load_workbook(tmp_path / "out" / "steps.xlsx").active.values
+    assert [(row[header.index("seed")], row[0]) for row in rows] == [(s, t) for s in (1, 2) for t in (5, 6, 7)]
 
 
 def test_another_sweep_in_the_same_folder_is_refused(evogui):

@@ -16,7 +16,7 @@ from evocore import Cancelled, InputError, Run, SaveError, Sweep
 from evocore.base.limits import MAX_SWEEP_RUNS
 from evocore.model.estimates import estimate
 from evocore.studies import sweep as sweep_module
-from evocore.studies.sweep_lists import split_values
+from evocore.studies.sweep_lists import listed_values, split_values
 
 PRESET = "what-where-weights"
 
@@ -120,10 +120,10 @@ def test_a_folder_with_other_files_is_refused(tmp_path):
 def test_one_failed_run_is_reported_and_later_tried_again(tmp_path, monkeypatch):
     perform = sweep_module._perform
 
-    def failing(task, origin, settings, seed, steps):
+    def failing(task, origin, settings, seed, *rest):
         if (settings["weight_mutation_rate"], seed) == (0.01, 2):
             raise MemoryError("no room")
-        return perform(task, origin, settings, seed, steps)
+        return perform(task, origin, settings, seed, *rest)
 
     monkeypatch.setattr(sweep_module, "_perform", failing)
     assert small().run(tmp_path).failures == {(1, 2): "MemoryError: no room"}
@@ -217,3 +217,53 @@ def test_a_table_that_is_held_open_costs_no_other(tmp_path):
     header, *rows = load_workbook(tmp_path / "summary.xlsx").active.values
     found = next(row[header.index("mean")] for row in rows if row[:2] == (0.01, "error_total"))
     assert found == pytest.approx(results.mean(1, "error_total").mean, rel=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "values"),
+    [
+        ("0.1:0.7:0.1", float, "0.1 0.2 0.3 0.4 0.5 0.6 0.7"),
+        ("0,1:0,3:0,1", float, "0.1 0.2 0.3"),
+        ("30% : 0 : 10%", float, "0.3 0.2 0.1 0"),
+        ("0:1:0.4", float, "0 0.4 0.8"),
+        ("0,2; 0:0,3:0,1", float, "0,2 0 0.1 0.3"),
+        ("1e-3:1:x10", float, "0.001 0.01 0.1 1"),
+        ("1:0.25:x2", float, "1 0.5 0.25"),
+        ("100,2:4", int, "100 2 3 4"),
+        ("10:1e2:x3", int, "10 30 90"),
+        ("a:b,c", str, "a:b c"),
+    ],
+)
+def test_a_range_gives_the_values_that_one_would_type(text, kind, values):
+    assert listed_values("a", text, kind) == values.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "cause"),
+    [
+        ("0:0.1:1", float, "FROM:TO:STEP"),
+        ("0:1", float, "three numbers"),
+        ("0:1:0", float, "does not lead"),
+        ("1:2:x1", float, "does not lead"),
+        ("0:1:x2", float, "above 0"),
+        ("0,1:5:1", float, "two ways"),
+        ("0:1:1e-20", float, "more than 10000"),
+        ("10:1.000:10", int, "ambiguous"),
+        ("1:5:0.5", int, "not a whole number"),
+    ],
+)
+def test_a_doubtful_range_is_refused(text, kind, cause):
+    with pytest.raises(InputError, match=cause):
+        listed_values("a", text, kind)
+
+
+def test_every_step_can_be_asked_for_afterwards(tmp_path):
+    sweep = small("0.1:0.3:0.1", seeds=2)
+    assert sweep.vary == {"weight_mutation_rate": (0.1, 0.2, 0.3)}
+    digests = sweep.run(tmp_path).digests
+    assert sweep.run(tmp_path, every_step=tmp_path / "steps.csv").digests == digests
+    rows, run = table(tmp_path / "steps.csv"), sweep.start(2, seed=1)
+    run.advance(20)
+    own = [row for row in rows if (row["weight_mutation_rate"], row["seed"]) == ("0.3", "1")]
+    assert (len(rows), [int(row["step"]) for row in own]) == (6 * 21, list(range(21)))
+    assert [[float(row[name]) for name in run.stats] for row in own] == run.frame().history.tolist()

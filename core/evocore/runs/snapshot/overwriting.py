@@ -17,8 +17,11 @@ class FileRelation:
     """The file's work that no command would remake, in words: "3 branches", "a title", "notes", "a comparison"."""
 
 
-def relation_to_file(snapshot: Snapshot, path: AnyPath) -> FileRelation:
-    """Quick, since it reads no array. Raises `InputError` if there is no snapshot at `path` that can be opened."""
+def relation_to_file(snapshot: Snapshot, path: AnyPath, reaching: int = 0) -> FileRelation:
+    """Quick, since it reads no array. Raises `InputError` if there is no snapshot at `path` that can be opened.
+
+    To ask before the work, give the step that the present branch will be `reaching`.
+    """
     with reading.opened(path) as archive:
         theirs, mark = reading.manifest_of(archive), reading.fingerprint_of(archive)
     work = {
@@ -27,11 +30,11 @@ def relation_to_file(snapshot: Snapshot, path: AnyPath) -> FileRelation:
         "notes": theirs.notes,
         "a comparison": theirs.comparison.guests,
     }
-    continuation = mark in snapshot.files or (bool(snapshot.files) and _has_all_of(snapshot, theirs))
+    continuation = mark in snapshot.files or (bool(snapshot.files) and _has_all_of(snapshot, theirs, reaching))
     return FileRelation(continuation, tuple(words for words, held in work.items() if held))
 
 
-def _has_all_of(snapshot: Snapshot, theirs: Manifest) -> bool:
+def _has_all_of(snapshot: Snapshot, theirs: Manifest, reaching: int) -> bool:
     ours, _ = described(snapshot, [[]] * len(snapshot.branches), theirs.digests)
     branches = {entry.name: entry for entry in ours.branches}
     return (
@@ -43,7 +46,7 @@ def _has_all_of(snapshot: Snapshot, theirs: Manifest) -> bool:
         and set(theirs.comparison.guests) <= set(ours.comparison.guests)
         and all(
             (own := branches.get(entry.name)) is not None
-            and own.last_step >= entry.last_step
+            and max(own.last_step, reaching * (own.name == snapshot.branch)) >= entry.last_step
             and [change for change in own.changes if change[0] < entry.last_step]
             == [change for change in entry.changes if change[0] < entry.last_step]
             for entry in theirs.branches

@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QFocusEvent,
     QFontInfo,
     QHelpEvent,
+    QHideEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -179,6 +180,9 @@ class PlotWidget(QWidget):
         super().focusOutEvent(event)
         self.reader.point(self.reader.mouse, None)
         self.hovered.emit(None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.reader.point(None, None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self.reader.press(event):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QContextMenuEvent, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from evogui.plots.data import Curve, Plot
@@ -53,6 +53,10 @@ class _Button(QAbstractButton):
         self.setToolTip(purpose)
         self.setAccessibleName(purpose)
         self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._card.reveal_curves_button()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._card.theme
@@ -128,7 +132,7 @@ class ViewCard(PlotWidget):
     def event(self, event: QEvent) -> bool:
         taken = super().event(event)
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut):
-            self._reveal_curves_button()
+            self.reveal_curves_button()
         return taken
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -150,7 +154,7 @@ class ViewCard(PlotWidget):
     def _is_button(self, position: QPointF) -> bool:
         return bool(self._curves_at(position)) or super()._is_button(position)
 
-    def _reveal_curves_button(self) -> None:
+    def reveal_curves_button(self) -> None:
         """Only where the user is, so that the first screen stays calm."""
         here = self.underMouse() or self.hasFocus() or self.curves_button.hasFocus()
         self.curves_button.setVisible(here and bool(self.plot.curves))

@@ -12,7 +12,7 @@ from dataclasses import replace
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
-from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtCore import QPointF, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from evocore import Crew, Run
@@ -43,7 +43,7 @@ def lengthened(frames, step):
     history = np.concatenate([rows, np.resize(rows[len(rows) // 2 :], (step, rows.shape[1]))])
     ends = range(step - FRAMES * FLAT_OUT, step, FLAT_OUT)
     return [
-        replace(frame, step=end, history=history[: end + 1], lineage=-frame.lineage)
+        replace(frame, step=end, history=history[: end + 1], lineage=-frame.lineage - step)
         for frame, end in zip(frames, ends, strict=True)
     ]
 
@@ -59,17 +59,22 @@ def enlarged(frames, population):
     ]
 
 
-def milliseconds(application, runs, projector=False):
+def milliseconds(application, runs, projector=False, zooming=False, seeds=0):
     """The median frame, and the slowest."""
     grid = ViewGrid()
     grid.set_theme(theme(dark=False, projector=projector))
     grid.resize(1920, 1080)
     grid.show()
     times = []
+    grid.show_other_seeds([replace(runs[0][-1], lineage=runs[0][-1].lineage - 1000 * (1 + n)) for n in range(seeds)])
     for frames in zip(*runs, strict=True):
         frames = [replace(frame) for frame in frames]  # Without the ranking that an earlier turn cached.
         start = time.thread_time()
         grid.show_comparison(frames)
+        if zooming:
+            card = next(grid.cards[key] for key in grid.shown if key in ("history", "rates"))
+            card.reader.point(QPointF(0.3 * card.width(), 0.4 * card.height()), None)
+            grid.time.zoom(1.6, frames[0].step / 3)
         application.processEvents()
         times.append(1000 * (time.thread_time() - start))
     grid.close()
@@ -85,6 +90,9 @@ def main():
         cases = {
             "step 100": ([frames], False),
             "step 100,000": ([lengthened(frames, 100_000)], False),
+            "zooming 100,000": ([lengthened(frames, 100_000)], False, True),
+            "zooming 1,000,000": ([lengthened(frames, 1_000_000)], False, True),
+            "zooming, 8 other seeds": ([lengthened(frames, 100_000)], False, True, 8),
             "projector": ([frames], True),
             "population 2": ([enlarged(frames, 2)], False),
             "population 20,000": ([enlarged(frames, 20_000)], False),

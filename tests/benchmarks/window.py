@@ -1,6 +1,6 @@
 """The real window at 1920×1080: frames, stalls, launching and memory.
 
-xvfb-run -s "-screen 0 1920x1080x24" python tests/benchmarks/window.py [flat_out] [launch] [memory] [answers]
+xvfb-run -s "-screen 0 1920x1080x24" python tests/benchmarks/window.py [flat_out] [zooming] [launch] [memory] [answers]
 """
 
 import os
@@ -8,18 +8,22 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
+from itertools import cycle
 from pathlib import Path
-from time import perf_counter, time
+from time import perf_counter, thread_time, time
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 from evocore import Crew, Run
 from evocore.examples import examples
 from evocore.kernels.cores import usable_cores
 from evogui.cli.output import print_table
 from evogui.widgets.plot import PlotWidget
+from evogui.widgets.timers import timer
 from evogui.window.main_window import MainWindow
 from evogui.window.opening import application, prepare_drawing
 
@@ -48,10 +52,10 @@ class Watch(QObject):
         super().__init__()
         self.paints, self.beats = 0, [perf_counter()]
         next(view for view in window.views.findChildren(PlotWidget) if view.isVisible()).installEventFilter(self)
-        timer = QTimer(self)
-        timer.setTimerType(Qt.TimerType.PreciseTimer)
-        timer.timeout.connect(lambda: self.beats.append(perf_counter()))
-        timer.start(10)
+        pulse = QTimer(self)
+        pulse.setTimerType(Qt.TimerType.PreciseTimer)
+        pulse.timeout.connect(lambda: self.beats.append(perf_counter()))
+        pulse.start(10)
 
     def eventFilter(self, watched, event):
         self.paints += event.type() == QEvent.Type.Paint
@@ -106,6 +110,37 @@ def flat_out():
         medians, worst = np.median(rounds, axis=0), np.max(rounds, axis=0)
         yield threads, name + ", projector" * projector, medians[0], medians[1], worst[2], medians[3]
         window.close_without_asking()
+
+
+def zooming():
+    """A touchpad zooms in to single steps and out again, under a readout. The target is 30 frames a second."""
+    yield "zooming while playing on from 100,000", "frames a second", "drawing thread's CPU a frame, ms", "stall, ms"
+    run = Run.start(PRESETS[0])
+    run.advance(100_000)
+    for projector in (False, True):
+        window, rounds = opened(PRESETS[0], projector), []
+        window.session.open(run.snapshot())
+        settle(window)
+        window.session.set_speed(None)
+        window.session.play()
+        card, turns = window.views.cards["history"], cycle([40] * 90 + [-40] * 90)
+        spot = QPointF(0.3 * card.width(), 0.4 * card.height())
+        card.reader.point(spot, None)
+        fingers = timer(window, 16, lambda card=card, spot=spot, turns=turns: scroll(card, spot, next(turns)))
+        fingers.start()
+        for _ in range(ROUNDS):
+            watch, began, used = Watch(window), perf_counter(), thread_time()
+            wait(SECONDS)
+            cpu = 1000 * (thread_time() - used) / watch.paints
+            rounds.append((watch.paints / (perf_counter() - began), cpu, watch.stall_ms))
+        fingers.stop()
+        yield PRESETS[0] + ", projector" * projector, *np.median(rounds, axis=0)[:2], np.max(rounds, axis=0)[2]
+        window.close_without_asking()
+
+
+def scroll(card, spot, up):
+    plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.ScrollUpdate, False
+    QApplication.sendEvent(card, QWheelEvent(spot, spot, QPoint(), QPoint(0, up), *plain))
 
 
 def launch():
@@ -172,7 +207,7 @@ def answers():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (memory, flat_out, launch, answers)}
+    parts = {part.__name__: part for part in (memory, flat_out, zooming, launch, answers)}
     with tempfile.TemporaryDirectory() as home:
         os.environ["EVOGUI_HOME"] = home
         app = application()

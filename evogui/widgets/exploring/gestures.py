@@ -108,8 +108,9 @@ class TimeGestures(QObject):
             if drag.pans:
                 low, high = self._link.stretch
                 self._link.pan((drag.latest.x() - to.x()) / drag.chart.box.width * (high - low))
+            else:
+                self._widget.update()
             drag.latest = to
-            self._widget.update()
 
     def _release(self, drag: _Drag) -> None:
         marked, self._drag = self.marked, None

@@ -5,8 +5,11 @@ from PySide6.QtWidgets import QWidget
 
 from evogui.plots.data import Span
 from evogui.plots.zooming import Interval, confined, zoomed
+from evogui.widgets.timers import timer
 
 _KEY_ZOOM = 2.0
+_PLAYING_MS = 60
+"""A run that moved this recently will soon move again, and its next frame can show a new zoom at no extra cost."""
 
 
 class TimeLink(QObject):
@@ -25,6 +28,8 @@ class TimeLink(QObject):
         self.tried: set[str] = set()
         """The gestures that the user has made, and so needs no hint at."""
         self._stretch: Interval | None = None
+        self._untold = False
+        self._next_frame = timer(self, _PLAYING_MS, self._tell, once=True)
 
     @property
     def stretch(self) -> Interval:
@@ -41,6 +46,9 @@ class TimeLink(QObject):
             low, high = self.span
             along = now - min(max(now, low), high) if low <= before <= high else 0
             self.show((low + along, high + along) if along else self.stretch)
+        self._tell()
+        if now != before:
+            self._next_frame.start()
 
     def show(self, stretch: Interval | None) -> None:
         self._stretch = stretch and confined(stretch, self.end)
@@ -49,8 +57,9 @@ class TimeLink(QObject):
             low, high = self._stretch
             span = round(low), min(round(low) + round(high - low), self.end)
         if span != self.span:
-            self.span = span
-            self.span_changed.emit()
+            self.span, self._untold = span, True
+            if not self._next_frame.isActive():
+                self._tell()
 
     def show_all(self) -> None:
         self.show(None)
@@ -82,3 +91,8 @@ class TimeLink(QObject):
     def choose(self, step: int) -> None:
         if 0 <= step <= self.last:
             self.step_chosen.emit(step)
+
+    def _tell(self) -> None:
+        if self._untold:
+            self._untold = False
+            self.span_changed.emit()

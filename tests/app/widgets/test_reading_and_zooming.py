@@ -166,6 +166,16 @@ def test_a_zoom_goes_along_with_the_present_only_if_it_held_it(grid, run):
         assert grid.time.span == after
 
 
+def test_gestures_between_two_frames_of_a_playing_run_are_shown_once_and_never_lost(grid, run, qtbot):
+    told = []
+    grid.time.span_changed.connect(lambda: told.append(grid.time.span))
+    run.advance(1)
+    grid.show_frame(run.frame())
+    for end in (30, 25, 20):
+        grid.time.show((10, end))
+    qtbot.waitUntil(lambda: told == [(10, 20)])
+
+
 def test_the_legend_hides_curves_and_the_menu_adds_them_and_changes_axes(grid, card, run, qtbot):
     card.repaint()
     card.setFocus()

@@ -1,7 +1,6 @@
 """Watch a life: one individual's learning, replayed year by year, as it was or with another s(t) or circle."""
 
 import math
-from functools import partial
 
 from PySide6.QtGui import QHideEvent
 
@@ -9,10 +8,10 @@ from evocore.base.errors import InputError
 from evocore.plasticity.inspection import MAX_RADIUS, Circle, Individual, Life, gene_limits
 from evocore.plasticity.task import BETA, LIFETIME, TAU
 from evogui.plasticity.life_controls import CirclePlot, GeneDial
-from evogui.plasticity.life_plots import Trial, errors_plot, plasticity_axis, plasticity_plot, square_plot, trials
+from evogui.plasticity.life_plots import errors_plot, plasticity_axis, plasticity_plot, square_plot, trials
 from evogui.plots.data import Axis, Plot, Pointer
 from evogui.services.host import Host
-from evogui.services.live_job import LiveJob
+from evogui.services.live_job import Chaser
 from evogui.theme import Theme
 from evogui.tools.individual_picker import IndividualPicker
 from evogui.tools.page import PlotPage, Rows, beside, stacked
@@ -25,30 +24,6 @@ from evogui.widgets.timers import timer
 YEAR_MS = 150
 
 
-class Replayer(LiveJob[Trial]):
-    """Keeps up with a drag or a running simulation by skipping to the newest wish, but never before a life is shown."""
-
-    def __init__(self, page: PlotPage) -> None:
-        super().__init__(page, page.host.jobs)
-        self.trial: Trial | None = None
-        self._wanted: Individual | None = None
-        self.changed.connect(self._receive)
-
-    def want(self, individual: Individual | None) -> None:
-        self._wanted = individual
-        if individual is None:
-            self.clear()
-            self.trial = None
-        elif self.latest or not self.busy:
-            self.start(partial(trials, individual))
-
-    def _receive(self) -> None:
-        if self.latest:
-            self.trial = self.latest
-            if self.trial.individual is not self._wanted:
-                self.want(self._wanted)
-
-
 class LifePage(PlotPage):
     name = "life"
 
@@ -57,7 +32,7 @@ class LifePage(PlotPage):
         self.picker = IndividualPicker(host)
         self.evolved = self.tried = Individual.of(self.picker.frame, 0)
         self.age = LIFETIME
-        self._lived, self._trying = Replayer(self), Replayer(self)
+        self._lived, self._trying = (Chaser(self, host.jobs, trials) for _ in range(2))
         self._grip: tuple[Pointer, Circle | Axis] | None = None
         self._timer = timer(self, YEAR_MS, self._grow_older)
         self._build()
@@ -93,11 +68,11 @@ class LifePage(PlotPage):
     @property
     def life(self) -> Life | None:
         """The life that the individual had in its run."""
-        return self._lived.trial.life if self._lived.trial else None
+        return self._lived.result.life if self._lived.result else None
 
     @property
     def tried_life(self) -> Life | None:
-        return self._trying.trial.life if self._trying.trial else None
+        return self._trying.result.life if self._trying.result else None
 
     @property
     def busy(self) -> bool:
@@ -146,7 +121,7 @@ class LifePage(PlotPage):
         self.redraw()
 
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
-        lived, trying = self._lived.trial, self._trying.trial
+        lived, trying = self._lived.result, self._trying.result
         if lived is None:
             return dict.fromkeys(self.cards, Plot("Replaying the life…", []))
         altered, age = self.tried is not self.evolved, min(self.age, lived.life.years)
@@ -216,7 +191,7 @@ class LifePage(PlotPage):
             self.play()
 
     def _grow_older(self) -> None:
-        if self._lived.trial and self._lived.trial.individual is self.evolved:
+        if self._lived.result and self._lived.result_of is self.evolved:
             self.age = min(self.age + 1, self._years)
             if self.age == self._years:
                 self._timer.stop()

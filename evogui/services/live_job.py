@@ -1,6 +1,7 @@
 """Background work that has something to show before it ends."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import count
 from typing import Generic, TypeVar
 
@@ -11,6 +12,7 @@ from evocore.model.experiment import Progress
 from evogui.services.jobs import Job, Jobs
 
 T = TypeVar("T")
+WishT = TypeVar("WishT")
 
 
 class LiveJob(QObject, Generic[T]):
@@ -69,3 +71,31 @@ class LiveJob(QObject, Generic[T]):
     def clear(self) -> None:
         self.stop()
         self.latest = None
+
+
+class Chaser(LiveJob[T], Generic[WishT, T]):
+    """Keeps up with a drag or a running simulation by skipping to the newest wish, but never before one is shown."""
+
+    def __init__(self, parent: QObject, jobs: Jobs, results: Callable[[WishT, Crew], Iterable[T]]) -> None:
+        super().__init__(parent, jobs)
+        self.result: T | None = None
+        self.result_of: WishT | None = None
+        self._results = results
+        self._wanted: WishT | None = None
+        self._in_hand: WishT | None = None
+        self.changed.connect(self._receive)
+
+    def want(self, wish: WishT | None) -> None:
+        self._wanted = wish
+        if wish is None:
+            self.clear()
+            self.result = self.result_of = None
+        elif self.latest or not self.busy:
+            self._in_hand = wish
+            self.start(partial(self._results, wish))
+
+    def _receive(self) -> None:
+        if self.latest:
+            self.result, self.result_of = self.latest, self._in_hand
+            if self._in_hand is not self._wanted:
+                self.want(self._wanted)

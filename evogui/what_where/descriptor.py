@@ -15,7 +15,9 @@ from evogui.what_where.views import VIEWS
 if TYPE_CHECKING:
     from evogui.services.host import Host
     from evogui.what_where.bench import BenchPage
+    from evogui.what_where.learner import LearnerPage
     from evogui.what_where.probe import ProbePage
+    from evogui.what_where.shapes import ShapesPage
 
 
 def _probe(host: "Host") -> "ProbePage":
@@ -30,6 +32,20 @@ def _bench(host: "Host") -> "BenchPage":
     return BenchPage(host)
 
 
+def _learner(host: "Host") -> "LearnerPage":
+    from evogui.what_where.learner import LearnerPage
+
+    return LearnerPage(host)
+
+
+def _shapes(host: "Host") -> "ShapesPage":
+    from evogui.what_where.shapes import ShapesPage
+
+    return ShapesPage(host)
+
+
+LEARNER = Tool("learner", "Watch it learn", _learner, "Replay the selected network's learning, epoch by epoch.")
+SHAPES = Tool("shapes", "Shapes", _shapes, "Draw the task's nine shapes.", edits=("shapes", "other_shapes"))
 PROBE = Tool("probe", "Probe", _probe, "Show the selected network any pattern, and lesion its hidden units.")
 BENCH = Tool("bench", "Design bench", _bench, "Make architectures by hand, and race them by backpropagation.")
 
@@ -39,6 +55,7 @@ def _lesion(kind: int) -> Demo["ProbePage"]:
 
 
 _RACE = Demo(BENCH, lambda page: page.race(), lambda page: page.busy)
+_LEARN = Demo(LEARNER, lambda page: page.play_from_birth(), lambda page: page.playing)
 
 DESCRIPTOR = AppDescriptor(
     views=VIEWS,
@@ -46,7 +63,13 @@ DESCRIPTOR = AppDescriptor(
     colours=statistic_colours,
     logarithmic=("learning_rate", "initial_range", "beta", "tau"),
     report=ReportPart(paragraphs, figures),
-    pages=(PROBE, BENCH),
-    demos={"lesion-what": _lesion(WHAT), "lesion-where": _lesion(WHERE), "lesion-both": _lesion(BOTH), "race": _RACE},
+    pages=(PROBE, LEARNER, BENCH, SHAPES),
+    demos={
+        "lesion-what": _lesion(WHAT),
+        "lesion-where": _lesion(WHERE),
+        "lesion-both": _lesion(BOTH),
+        "race": _RACE,
+        "learn": _LEARN,
+    },
     introduction=INTRODUCTION,
 )

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from evocore.what_where.inspection import Network
-from evocore.what_where.task import CHOICES, INPUTS
+from evocore.what_where.task import INPUTS
 from evogui.plots.data import Plot, Pointer
 from evogui.services.host import Host
 from evogui.theme import Theme
@@ -15,12 +15,10 @@ from evogui.tools.page import PlotPage, Rows, beside, stacked
 from evogui.views.captions import caption
 from evogui.views.scene import UNIT
 from evogui.what_where import kinds
-from evogui.what_where.probe_plots import errors_plot, flow_plot, patterns_plot
+from evogui.what_where.probe_plots import FIGURE_ROOM, errors_plot, flow_plot, pattern_picked, patterns_plot
 from evogui.widgets.basic import Button, Label, row
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
-
-_FIGURE_ROOM = (72, 22)
 
 
 class ProbePage(PlotPage):
@@ -81,7 +79,7 @@ class ProbePage(PlotPage):
         }
 
     def figure_rows(self, look: Theme) -> Rows:
-        plots, flow = self.plots(look), flow_plot(self.network, self.retina, self._shown(), None, _FIGURE_ROOM, look)
+        plots, flow = self.plots(look), flow_plot(self.network, self.retina, self._shown(), None, FIGURE_ROOM, look)
         return [[(flow, 1)], [(plots[self.errors], 1), (plots[self.patterns], 1)]]
 
     def caption(self) -> str:
@@ -122,16 +120,12 @@ class ProbePage(PlotPage):
             self.redraw()
 
     def _click(self, pointer: Pointer) -> None:
-        shape, place = divmod(self.pattern, CHOICES)
         if pointer.kind == UNIT:
             self.lesion(self.network.lesions ^ {pointer.id})
         elif pointer.kind == "module":
             self._toggle_module(pointer.id)
-        elif pointer.kind == "pattern":
-            self.show_pattern(pointer.id)
-        elif pointer.kind == "output":
-            task, choice = divmod(pointer.id, CHOICES)
-            self.show_pattern(shape * CHOICES + choice if task else choice * CHOICES + place)
+        elif pointer.kind in ("pattern", "output"):
+            self.show_pattern(pattern_picked(pointer, self.pattern))
         elif pointer.kind == "cell":
             self._ink = 1 - self.retina[pointer.id]
             self._paint(pointer.id)

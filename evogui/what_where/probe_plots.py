@@ -8,15 +8,24 @@ from evocore.model.experiment import Array
 from evocore.what_where.inspection import Network
 from evocore.what_where.shapes import Shapes
 from evocore.what_where.task import CHOICES, PATTERNS, WHAT, WHERE
-from evogui.plots.data import Axis, Bars, Chart, Key, Layer, Line, Marks, Plot, Targets, Text
+from evogui.plots.data import Axis, Bars, Chart, Key, Layer, Line, Marks, Plot, Pointer, Targets, Text
 from evogui.plots.scales import round_up
 from evogui.theme import Theme
 from evogui.what_where import kinds
 from evogui.what_where.network import network_chart
 
 PLACES = ("top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right")
+FIGURE_ROOM = (72, 22)
 _ROWS, _COLUMNS = np.divmod(np.arange(PATTERNS), CHOICES)
 _HINT = "click a unit to lesion it · click a shape or a place · draw on the retina"
+
+
+def pattern_picked(pointer: Pointer, present: int) -> int:
+    """A click on a table of patterns chooses one, and a click on an output its shape or its place."""
+    if pointer.kind == "pattern":
+        return pointer.id
+    (shape, place), (task, choice) = divmod(present, CHOICES), divmod(pointer.id, CHOICES)
+    return shape * CHOICES + choice if task else choice * CHOICES + place
 
 
 def pattern_name(pattern: int) -> str:
@@ -79,11 +88,11 @@ def patterns_plot(intact: Network, network: Network, pattern: int | None, theme:
         colour = kinds.colours(theme)[task]
         layers: list[Layer] = [
             *_pictures(network.shapes, theme),
-            _squares(_COLUMNS[~failed], _ROWS[~failed], 0.86, theme.faded(colour, 0.5)),
+            squares(_COLUMNS[~failed], _ROWS[~failed], 0.86, theme.faded(colour, 0.5)),
             Marks(
                 _COLUMNS[failed & had_failed], _ROWS[failed & had_failed], theme.muted, "cross", 0.6, data_sized=True
             ),
-            _squares(_COLUMNS[failed & ~had_failed], _ROWS[failed & ~had_failed], 0.86, theme.danger),
+            squares(_COLUMNS[failed & ~had_failed], _ROWS[failed & ~had_failed], 0.86, theme.danger),
             Marks(
                 _COLUMNS[failed & ~had_failed],
                 _ROWS[failed & ~had_failed],
@@ -103,14 +112,14 @@ def patterns_plot(intact: Network, network: Network, pattern: int | None, theme:
         def describe(index: int, failed: Array = failed, task: int = task) -> str:
             return f"{pattern_name(index)}: {kinds.NAMES[task]} is {'wrong' if failed[index] else 'right'}"
 
-        targets = [Targets("pattern", _squares(_COLUMNS, _ROWS, 1, ""), tip=describe)]
+        targets = [Targets("pattern", squares(_COLUMNS, _ROWS, 1, ""), tip=describe)]
         axes, title = (Axis("", -1.7, 8.6), Axis("", 8.6, -1.7)), f"{kinds.NAMES[task]}: {failed.sum()} wrong"
         charts.append(Chart(*axes, layers, targets, title, kinds.NAMES[task], bare=True, square=True))
     legend = [Key("wrong", theme.muted, "cross"), Key("wrong through the lesion", theme.danger, "square")]
     return Plot("The 81 patterns", [charts], legend, "click one to show it")
 
 
-def _squares(x: Array, y: Array, side: float, colour: str) -> Bars:
+def squares(x: Array, y: Array, side: float, colour: str) -> Bars:
     return Bars(x - side / 2, x + side / 2, y - side / 2, y + side / 2, colour)
 
 
@@ -120,8 +129,8 @@ def _pictures(shapes: Shapes, theme: Theme) -> list[Layer]:
     shape, row, column = np.nonzero(shapes.grids)
     faint = theme.faded(theme.muted, 0.15)
     return [
-        _squares(edge, each, 3 * dot, faint),
-        _squares(each, edge, 3 * dot, faint),
-        _squares(edge[0] + (column - 1) * dot, shape + (row - 1) * dot, dot, theme.text),
-        _squares(each + (each % 3 - 1) * dot, edge + (each // 3 - 1) * dot, dot, theme.text),
+        squares(edge, each, 3 * dot, faint),
+        squares(each, edge, 3 * dot, faint),
+        squares(edge[0] + (column - 1) * dot, shape + (row - 1) * dot, dot, theme.text),
+        squares(each + (each % 3 - 1) * dot, edge + (each // 3 - 1) * dot, dot, theme.text),
     ]

@@ -143,10 +143,10 @@ class Controls(QFrame):
         if self._running is None:
             return
         draft = self._draft()
-        described, reasons = draft.describe(), draft.unavailable()
+        described, reasons, cautions = draft.describe(), draft.unavailable(), draft.cautions()
         for name, setting_row in self.rows.items():
-            reason = reasons.get(name, "")
-            setting_row.show_setting(getattr(draft, name), described[name], reason, getattr(self._running, name))
+            reason, running = reasons.get(name, ""), getattr(self._running, name)
+            setting_row.show_setting(getattr(draft, name), described[name], reason, running, cautions.get(name, ""))
             setting_row.setVisible(name not in self._hidden and (not reason or name in self._fold_of))
             plain = "waiting" if name in self._waiting else "row"
             set_role(setting_row, "highlighted" if name in self._highlighted else plain)

@@ -116,7 +116,7 @@ class SettingRow(QFrame):
         self.problem.setText(reason)
         self.problem.show()
 
-    def show_setting(self, value: Value, info: SettingInfo, unavailable: str, running: Value) -> None:
+    def show_setting(self, value: Value, info: SettingInfo, unavailable: str, running: Value, caution: str) -> None:
         """`unavailable` is the reason, if any; the run keeps the `running` value until a restart."""
         self._reference = self._preset_value if info.paper is None else info.paper
         source = "our assumption" if info.paper is None else "paper's value"
@@ -128,8 +128,8 @@ class SettingRow(QFrame):
         self.timing.setText(f"still {value_text(running)}" if waiting else "" if info.live else "needs restart")
         if self.editor.property("role") != "wrong":
             self.problem.hide()
-        self._reason.setText(f"Unavailable: {unavailable}")
-        self._reason.setVisible(bool(unavailable))
+        self._reason.setText(f"Unavailable: {unavailable}" if unavailable else caution)
+        self._reason.setVisible(bool(unavailable or caution))
         for part in (self.reset, self.timing, self.slider):
             if part:
                 part.setVisible(not unavailable)

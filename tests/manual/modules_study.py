@@ -33,7 +33,7 @@ def sizes():
 
 
 def recovery_of(seed, span, settings):
-    """Each seed meets new shapes of its own. It has recovered once it has made up nine tenths of what it lost."""
+    """Each seed meets new shapes of its own. A recovery that never comes counts as `span` generations."""
     run = Run.start("what-where-fixed", seed, settings, Crew(1))
     run.advance(span)
     run.change(shapes=f"set {seed}")
@@ -42,9 +42,10 @@ def recovery_of(seed, span, settings):
     for name in ("what", "where", "total"):
         errors = run.frame().column(f"error_{name}")
         before, after = errors[span - 19 : span + 1].mean(), errors[span + 1 :]
-        recovered = np.append(after <= before + (after[0] - before) / 10, True)
         found |= {f"{name} before": before, f"{name} lost": after[0] - before, f"{name} at the end": after[-20:].mean()}
-        found |= {f"{name} generations": recovered.argmax(), f"{name} never": recovered.argmax() == span}
+        for share in (0.5, 0.9):
+            taken = np.append(after <= after[0] - share * (after[0] - before), True).argmax()
+            found |= {f"{name}, generations to regain {share:.0%}": taken, f"{name}, never {share:.0%}": taken == span}
     return found
 
 

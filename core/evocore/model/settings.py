@@ -78,6 +78,10 @@ class Settings(BaseModel):
         """Settings that make no sense beside the others, each with the reason. They have no effect on a run."""
         return {}
 
+    def cautions(self) -> Mapping[str, str]:
+        """Settings whose values are allowed but limit what a run can reach, each with a few sentences on how."""
+        return {}
+
     def implied(self, changes: Mapping[str, object]) -> Mapping[str, Value]:
         """What other settings become with these changes, unless they are given too. The changes are yet unchecked."""
         return {}

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from time import monotonic
 from typing import Self
 
 import numpy as np
@@ -22,7 +24,7 @@ from evocore.what_where.task import BOTH, WHAT, WHERE, WORST_ERROR
 
 MOST_MOMENTS = 1000
 """A longer life is kept at evenly spaced epochs."""
-_YIELDS = 20
+_SECONDS_BETWEEN_YIELDS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,12 @@ class Learner:
             np.delete(frame.state["architecture"][first : first + MAX_LANES], index - first, axis=0),
         )
 
+    @cached_property
+    def epochs(self) -> Array:
+        """Those at which it is looked at, from 0."""
+        total = self.settings.epochs
+        return np.linspace(0, total, min(total, MOST_MOMENTS) + 1).round().astype(int)
+
     def with_architecture(self, genes: ArrayLike) -> Self:
         """With the same first weights and the same order of patterns."""
         if np.shape(genes) != self.born.architecture.shape or not np.isin(genes, (WHAT, WHERE, BOTH)).all():
@@ -84,8 +92,7 @@ class Learner:
 
     def replaying(self, crew: Crew) -> Iterator[Schooling]:
         """`replay`, showing how far it has got. Iterating raises `Cancelled`."""
-        born, total = self.born, self.settings.epochs
-        epochs = np.unique(np.linspace(0, total, min(total, MOST_MOMENTS) + 1).round().astype(int))
+        born, epochs, shown = self.born, self.epochs, monotonic()
         count, architectures = len(born.parameters), np.vstack([born.architecture, self.company])
         table = network_table(1, count)
         table[0, :count] = born.parameters
@@ -100,5 +107,6 @@ class Learner:
             else:
                 parameters[moment] = table[0, :count]
                 errors[moment] = errors_of(table, architectures[:1], born.shapes, crew)
-            if epoch == total or moment % (MOST_MOMENTS // _YIELDS) == 0:
+            if epoch == epochs[-1] or monotonic() - shown > _SECONDS_BETWEEN_YIELDS:
+                shown = monotonic()
                 yield Schooling(born, *(each[: moment + 1] for each in (epochs, parameters, errors, diverged)))

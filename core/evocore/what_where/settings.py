@@ -166,6 +166,11 @@ class WhatWhereSettings(Settings):
             raise ValueError(f"design_what and design_where together must not exceed the {units} hidden units.")
         return self
 
+    def cautions(self) -> Mapping[str, str]:
+        idle = self.unavailable()
+        doubts = {"shapes": self.shapes.doubts, "other_shapes": self.other_shapes.doubts}
+        return {name: text for name, text in doubts.items() if text and name not in idle}
+
     def implied(self, changes: Mapping[str, object]) -> Mapping[str, Value]:
         implied: dict[str, Value] = {"shape_set": 0} if "shapes" in changes else {}
         units, usual = changes.get("hidden_units"), usual_modules(self.hidden_units)

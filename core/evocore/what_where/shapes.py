@@ -93,18 +93,17 @@ class Shapes(Text):
         """Whether two patterns give the same retina: (pattern, pattern)."""
         return _fixed((self.retinas[:, None] == self.retinas).all(axis=-1))
 
-    @property
+    @cached_property
     def confusions(self) -> dict[tuple[int, int], int]:
         """Each pair of shapes that cannot be told apart somewhere, with at how many of the first one's positions."""
         counts = self.alike.reshape((CHOICES,) * 4).any(axis=-1).sum(axis=1)
         return {pair: int(counts[pair]) for pair in combinations(range(CHOICES), 2) if counts[pair]}
 
-    @property
+    @cached_property
     def lowest_errors(self) -> Array:
         """The What and Where error of a perfect network, which answers patterns that look alike with their mean."""
         misses = self.alike @ targets() / self.alike.sum(axis=1, keepdims=True) - targets()
-        errors: Array = np.square(misses).reshape(PATTERNS, 2, CHOICES).sum(axis=(0, 2)) / 2
-        return errors
+        return _fixed(np.square(misses).reshape(PATTERNS, 2, CHOICES).sum(axis=(0, 2)) / 2)
 
     @property
     def doubts(self) -> str:

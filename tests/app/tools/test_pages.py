@@ -11,12 +11,15 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 from app.pointing import words
 from evocore import Run
 from evocore.plasticity.task import MOMENTUM
+from evocore.what_where.shapes import Shapes
 from evogui.what_where import bench
 from evogui.widgets.keyed_plot import KeyedPlot
 
 PRESETS = {
     "probe": "what-where-weights",
     "bench": "what-where-weights",
+    "learner": "what-where-learning",
+    "shapes": "what-where-weights",
     "life": "plasticity-g1",
     "evaluation": "plasticity-g1",
     "slow-motion": "plasticity-g1",
@@ -42,6 +45,11 @@ def fill(window, drive, key):
             drive.click(page.add_button)
         page.choose("epochs", 10)
         page.race()
+    elif key == "learner":
+        page.try_design(modular=False)
+    elif key == "shapes":
+        drive.type(page.swap_field, "20")
+        page.draw(1, Shapes.samples()[-1])
     elif key == "life":
         page.try_plasticity(1e4, 0.01)
         page.try_circle(0, 1, 0)
@@ -101,7 +109,7 @@ def test_the_exported_figure_says_where_it_came_from(page, drive, tmp_path):
 
 def test_a_hidden_page_ignores_another_experiment_and_returns_with_its_own(window, page, drive):
     preset, key = window.session.frame.preset, window.workspace.page
-    drive.start(next(other for other in PRESETS.values() if other != preset), population=2)
+    drive.start(next(other for other in PRESETS.values() if other[0] != preset[0]), population=2)
     window.appearance.set_colours("dark")
     drive.run_to(1)
     drive.start(preset, seed=9, population=3)

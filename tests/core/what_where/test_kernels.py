@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
+from evocore.kernels.compiling import inlined
 from evocore.kernels.crew import Crew
+from evocore.kernels.lanes import where
 from evocore.what_where import lives, task
-from evocore.what_where.kernels import network_table
+from evocore.what_where.kernels import learning_kernel, network_table
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.shapes import Shapes, shape_set
+from reference import streams
 from reference import what_where as reference
 
 KEY = -1234567890123456789
@@ -123,6 +126,32 @@ def test_a_whole_default_life_ends_with_the_references_errors():
     errors = errors_of(table, architecture, settings, ONE_THREAD)[0]
     np.testing.assert_allclose(errors, reference.errors(expected, architecture[0]), rtol=0.01)
     assert errors[1] < 1
+
+
+@inlined
+def never_negative(block, k, weight):
+    return where(weight < 0.0, 0.0, weight)
+
+
+@inlined
+def keep_a_share(block, epoch):
+    """Of the first weight. The share is in the column after the network."""
+    block.w[0] = block.w[0] * block.w[810]
+
+
+def test_a_rule_for_links_composes_with_backpropagation(monkeypatch):
+    monkeypatch.setattr(lives, "learn", learning_kernel(never_negative, keep_a_share))
+    (table, architecture), settings = population(2, 0.5), learning(epochs=1)
+    table[:, :810], table[:2, 810] = np.abs(table[:, :810]), (0.5, 0.25)
+    expected, (retinas, targets) = np.float64(table[1, :810]), reference.task()
+    teach(table, architecture, np.ones((2, 3)), settings, KEY, ONE_THREAD)
+    for pattern in streams.permutation(streams.draw(KEY, 0), 81):
+        links = reference.expressed(architecture[1])
+        expected -= reference.gradient(expected, links, retinas[pattern], targets[pattern], False)
+        expected[:774] = expected[:774].clip(0)
+    expected[0] *= 0.25
+    assert (expected[:774] == 0).any()
+    np.testing.assert_allclose(table[1, :811], [*expected, 0.25], atol=1e-4)
 
 
 def test_learning_depends_on_neither_neighbours_nor_threads():

@@ -81,6 +81,4 @@ def outlook_plot(goals: Sequence[Shapes], errors: Sequence[Array], theme: Theme)
             ]
     top = round_up(2.4 * max(np.max(errors), 20), (1, 1.5, 2, 3, 5, 10))
     chart = Chart(Axis("error", 0, top), Axis("", len(ticks) - 0.5, -0.5, ticks=ticks), layers)
-    return Plot(
-        "The fittest network on these", [[chart]], [Key("no network gets below this", theme.danger, "bar")]
-    )
+    return Plot("The fittest network on these", [[chart]], [Key("no network gets below this", theme.danger, "bar")])

@@ -87,6 +87,15 @@ def test_unavailable_settings_have_no_effect(preset):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+def test_a_sweep_and_a_restart_arrive_at_the_settings_that_were_asked_for(preset):
+    """A sweep hands on every value, and a restart only those that differ."""
+    settings = _tiny(preset)
+    for near in _neighbours(settings).values():
+        assert settings.changed(near.model_dump()) == near
+        assert not near.effective_differences(settings.changed(near.effective_differences(settings)))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
 def test_live_settings_leave_the_layout_alone(preset):
     settings, experiment = _tiny(preset), presets()[preset].experiment
     live = [name for name, info in settings.describe().items() if info.live]

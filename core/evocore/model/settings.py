@@ -93,8 +93,9 @@ class Settings(BaseModel):
             if name not in declared:
                 raise unknown_name("setting", name, declared)
         values = {name: _read(name, value, declared[name], folder) for name, value in changes.items()}
+        unasked = {**self.model_dump(), **self.implied(values)}
         try:
-            result = self.model_validate({**self.model_dump(), **self.implied(values), **values})
+            result = self.model_validate(unasked | values)
         except ValidationError as error:
             problem = error.errors()[0]
             if not problem["loc"]:
@@ -102,10 +103,7 @@ class Settings(BaseModel):
             name = str(problem["loc"][0])
             raise InputError(f"{name} must be {allowed(declared[name])}, not {_short(changes[name])}.") from None
         for name, reason in result.unavailable().items():
-            if name in values and getattr(result, name) not in (
-                getattr(self, name),
-                type(self).model_fields[name].default,
-            ):
+            if getattr(result, name) not in (unasked[name], getattr(self, name), type(self).model_fields[name].default):
                 raise InputError(f"{name} cannot be set here: {reason}")
         return result
 

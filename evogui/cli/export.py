@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evocore.base.errors import InputError, unknown_name
-from evocore.base.limits import MAX_COMPARED, whole_number
+from evocore.base.limits import MAX_COMPARED, MAX_STEPS, whole_number
 from evogui.cli import options
 from evogui.cli.interrupts import Interrupts
 from evogui.cli.output import check_outputs
@@ -33,6 +33,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rank", type=options.whole(), metavar="N", help=help)
     help = "give the table a row for each individual, instead of each step"
     parser.add_argument("--population", action="store_true", help=help)
+    help = "begin time plots, a GIF or a table at this step (default: 0)"
+    parser.add_argument("--from", dest="from_step", type=options.whole(0, MAX_STEPS), metavar="STEP", help=help)
+    help = "end them with this step (default: the last)"
+    parser.add_argument("--to", dest="to_step", type=options.whole(0, MAX_STEPS), metavar="STEP", help=help)
     parser.add_argument("--dark", action="store_true", help="draw on a dark background")
 
 
@@ -55,6 +59,8 @@ def execute(arguments: argparse.Namespace) -> None:
         labels=labels,
         selected=None if arguments.rank is None else _ranked(sources[0], arguments.rank, ending),
         population=arguments.population,
+        from_step=arguments.from_step,
+        to_step=arguments.to_step,
         theme=theme(dark=True) if arguments.dark else None,
         title=title,
     )

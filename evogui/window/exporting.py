@@ -28,8 +28,14 @@ class Exporting:
         single = menu.addMenu("&One view, as a figure")
         for view in self._host.views.available:
             add(single, literal(view.name) + "…", partial(self._ask, ".png", [view.key]))
-        add(menu, "The evolution so far, as a &GIF…", partial(self._ask, ".gif", self._host.views.shown))
-        add(menu, "The statistics of every step, as a &table…", partial(self._ask, ".xlsx", None))
+        span = self._host.views.time.span
+        stretch = f"{self._host.session.frame.step_name}s {span[0]:,} to {span[1]:,}" if span else ""
+        add(
+            menu,
+            f"The evolution {f'over {stretch}' if span else 'so far'}, as a &GIF…",
+            partial(self._ask, ".gif", self._host.views.shown),
+        )
+        add(menu, f"The statistics of {stretch or 'every step'}, as a &table…", partial(self._ask, ".xlsx", None))
 
     def export_shown(self) -> None:
         if self._workspace.page:
@@ -43,13 +49,25 @@ class Exporting:
         assert status is not None
         own = status.compared[: len(status.compared) - len(status.guests)] or [status.frame]
         sources = [*(replace(status.snapshot, branch=frame.branch) for frame in own), *status.guests.values()]
-        labels, title = status.labels or None, status.snapshot.title
+        labels, title, grid = status.labels or None, status.snapshot.title, self._host.views
+        (first, last), choices, seeds = grid.time.span or (None, None), grid.choices, grid.other_seeds
 
         def write(path: Path, crew: Crew, progress: Progress) -> None:
             from evogui.export import export  # It brings in matplotlib, which the launch must not wait for.
 
             export(
-                sources, path, view=views, labels=labels, selected=selected, title=title, crew=crew, progress=progress
+                sources,
+                path,
+                view=views,
+                labels=labels,
+                selected=selected,
+                from_step=first,
+                to_step=last,
+                choices=choices,
+                other_seeds=seeds,
+                title=title,
+                crew=crew,
+                progress=progress,
             )
 
         def start(path: Path) -> None:

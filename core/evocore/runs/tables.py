@@ -64,17 +64,23 @@ def write_history(
     path: AnyPath,
     labels: Sequence[str] | None = None,
     progress: Progress | None = None,
+    steps: range | None = None,
 ) -> None:
     """A row for each step up to the frame's: its statistics, and the seed, settings and version that gave them.
 
+    With `steps`, it is those of them that the history has, even past the frame's own.
     Several frames follow one another, told apart by `labels` in the `branch` column. Raises `SaveError`.
     """
     runs = labelled(frames, labels)
     experiment = runs[0][0].experiment
     settings = [setting_column(name, experiment) for name in experiment.settings_type.model_fields]
     header = ["step", *experiment.columns, "branch", "preset", "seed", "version", *settings]
-    stretches = (each for frame, label in runs for each in _stretches(frame, label))
-    write_steps(path, header, stretches, [label for _, label in runs], sum(each.step + 1 for each, _ in runs), progress)
+    spans = [
+        range(each.step + 1) if steps is None else range(len(each.history))[steps.start : steps.stop]
+        for each, _ in runs
+    ]
+    stretches = (each for run, span in zip(runs, spans, strict=True) for each in _stretches(*run, span))
+    write_steps(path, header, stretches, [label for _, label in runs], sum(map(len, spans)), progress)
 
 
 def labelled(frames: Frame | Sequence[Frame], labels: Sequence[str] | None) -> list[tuple[Frame, str]]:
@@ -116,13 +122,13 @@ def write_steps(
             file.write("".join(each.replace(".0,", ",").replace("nan", "") + ending for each in numbers).encode())
 
 
-def _stretches(frame: Frame, label: str) -> Iterator[Stretch]:
-    settings, start = frame.first_settings.model_dump(), 0
-    origin, history = (label, frame.preset, frame.seed, VERSION), frame.history[: frame.step + 1]
+def _stretches(frame: Frame, label: str, steps: range) -> Iterator[Stretch]:
+    settings, start = frame.first_settings.model_dump(), steps.start
+    origin, history = (label, frame.preset, frame.seed, VERSION), frame.history[: steps.stop]
     for step, changes in groupby(frame.changes, attrgetter("step")):
         yield Stretch(start, history[start : step + 1], (*origin, *settings.values()))
         settings |= {change.name: change.value for change in changes}
-        start = step + 1
+        start = max(start, step + 1)
     yield Stretch(start, history[start:], (*origin, *settings.values()))
 
 

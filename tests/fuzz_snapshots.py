@@ -13,6 +13,7 @@ from itertools import count
 
 from contract.cases import PRESETS
 from evocore import InputError, Run, read_snapshot
+from evocore.runs.snapshot import Comparison
 from snapshot_edits import corrupt_bytes, corrupt_content, sample_run
 
 
@@ -33,8 +34,13 @@ def verdict(data):
     return "ran"
 
 
+def compared(run):
+    run.comparison = Comparison(run.branches, (("guest", run.snapshot()),), together=False)
+    return run.snapshot().to_bytes()
+
+
 def fuzz(seconds, first_seed=0):
-    samples = [sample_run(preset).snapshot().to_bytes() for preset in PRESETS]
+    samples = [compared(sample_run(preset)) for preset in PRESETS]
     tally, end = Counter(), time.monotonic() + seconds
     for seed in count(first_seed):
         if time.monotonic() > end:

@@ -1,6 +1,6 @@
 """Rewinding, files, evaluation and growth, through Python and the command line.
 
-python tests/benchmarks/runs.py [rewinding] [commands] [growth] [--threads N]
+python tests/benchmarks/runs.py [rewinding] [commands] [growth] [extremes] [autosaving] [--threads N]
 """
 
 import argparse
@@ -9,14 +9,18 @@ import subprocess
 import sys
 import tempfile
 import tracemalloc
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 import numpy as np
 
 from evocore import Crew, Run, evaluate, write_history
+from evocore.base.limits import MAX_STEPS
 from evocore.model.catalogue import preset
+from evocore.runs.frozen_state import FrozenState
+from evocore.runs.journal import Journal
 from evogui.cli.output import print_table
 
 LONG_RUNS = (
@@ -27,6 +31,13 @@ LONG_RUNS = (
     ("plasticity-g1", None, 1.5),
 )
 """A preset, its steps (None for its whole experiment), and the seconds that a rewind may take."""
+PLAYING = (
+    ("what-where-weights", 100, 300),
+    ("what-where-weights", 100, 4000),
+    ("plasticity-ss", 200, 300),
+    ("what-where-weights", 20_000, 15),
+)
+"""A preset, its population, and the steps that it takes a second."""
 
 
 def seconds(work):
@@ -133,8 +144,59 @@ def growth(crew, folder):
         yield name, what, usual, time, more_time, more_time / time, memory, more_memory, more_memory / memory
 
 
+def cpu_seconds(work):
+    started = process_time()
+    work()
+    return process_time() - started
+
+
+def extremes(crew, folder):
+    """Seventeen branches of a very long run, and of the largest population. Memory is what is held between steps."""
+    yield "population", "steps", "held MB", "first step back, CPU s", "second", "save", "open", "file MB"
+    for population, steps in ((2, 1_000_000), (20_000, 60)):
+        tracemalloc.start()
+        run = Run.start("what-where-weights", settings={"population": population}, crew=crew)
+        run.advance(steps)
+        back = [cpu_seconds(partial(run.seek, steps - distance)) for distance in (1, 2)]
+        for number in range(16):
+            run.fork()
+            run.change(weight_mutation_rate=number / 20)
+            run.advance()
+        held = tracemalloc.get_traced_memory()[0] / 1e6
+        tracemalloc.stop()
+        path = folder / "extreme.evo"
+        saving, opening = cpu_seconds(partial(run.save, path)), cpu_seconds(partial(Run.load, path, crew))
+        yield population, steps, held, *back, saving, opening, path.stat().st_size / 1e6
+
+
+def autosaving(crew, folder):
+    """An hour of playing, autosaved every 15 s, on a made-up clock.
+
+    It computes only the first few seconds of a run, and then draws rows from those and keeps changing their population.
+    """
+    yield "preset", "population", "steps a second", "MB an hour", "longest replay s", "CPU s an autosave"
+    for name, population, pace in PLAYING:
+        run = Run.start(name, settings={"population": population}, crew=crew)
+        run.advance(min(5000, 15 * pace) if population < 1000 else 1)
+        snapshot, sample, now, whole_at, longest, spent = run.snapshot(), run.frame().history, [0], 0, 0, 0
+        journal = Journal(folder / f"{name}-{population}-{pace}", partial(now.__getitem__, 0))
+        for now[0] in range(15, 3601, 15):
+            branch = snapshot.present
+            if steps := min(15 * pace, MAX_STEPS - branch.step):
+                state = FrozenState({**branch.state, "cost": branch.state["cost"] + 1})
+                history = branch.history.extended(np.random.default_rng(now[0]).choice(sample, steps))
+                stored = {0: branch.checkpoints[0], branch.step + steps: state}
+                snapshot = snapshot.with_branch(
+                    replace(branch, history=history, checkpoints=stored, step=len(history) - 1)
+                )
+            started = process_time()
+            whole_at = now[0] if journal.write(snapshot) else whole_at
+            longest, spent = max(longest, now[0] - whole_at), spent + process_time() - started
+        yield name, population, pace, journal.bytes_written / 1e6, longest, spent / 240
+
+
 def main():
-    parts = {part.__name__: part for part in (rewinding, commands, growth)}
+    parts = {part.__name__: part for part in (rewinding, commands, growth, extremes, autosaving)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--threads", type=int)

@@ -107,11 +107,12 @@ def test_a_shelf_that_cannot_be_made_names_the_real_cause(window, drive, monkeyp
 def test_a_logout_finds_the_work_on_disk_at_once(window, drive, home):
     drive.run_to(7)
     window.prepare_for_logout()
-    assert [Run.load(path).step for path in home.glob("autosave/*.evo")] == [7]
+    assert [journal_summary(path).step for path in home.glob("autosave/*.journal")] == [7]
 
 
 HUNG_UP = """
 import os, signal, threading
+from evocore.runs.journal import journal_summary
 from evogui.window import launch, opening
 
 def hang_up_once_idle(window, _):
@@ -130,7 +131,7 @@ def test_a_closed_terminal_wakes_a_paused_window_which_keeps_its_work(home):
 
     ended = subprocess.run([sys.executable, "-c", HUNG_UP], preexec_fn=as_in_a_terminal, check=False)
     assert ended.returncode == 128 + signal.SIGHUP
-    assert [Run.load(path).step for path in home.glob("autosave/*.evo")] == [7]
+    assert [journal_summary(path).step for path in home.glob("autosave/*.journal")] == [7]
 
 
 def test_unexpected_errors_of_the_worker_and_of_jobs_are_in_the_log_that_help_opens(window, drive):

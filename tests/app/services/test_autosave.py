@@ -133,3 +133,25 @@ def test_after_a_full_disk_it_tries_again_by_itself(window, drive, home, qtbot):
     assert "Autosave is not working" in drive.notices()[0]
     qtbot.waitUntil(lambda: not drive.notices(), timeout=20_000)
     assert [journal_summary(path).step for path in autosaves(home)] == [4]
+
+
+@pytest.mark.parametrize("kept", ["saved", "autosaved"])
+def test_a_comparison_comes_back(window, drive, open_window, qtbot, tmp_path, kept):
+    session, later = window.session, Driver(open_window(), qtbot)
+    drive.run_to(4)
+    session.fork("other")
+    session.compare(["main"])
+    session.compare_with(small_run("what-where-weights").snapshot(), "guest")
+    session.move_together(False)
+    drive.settle()
+    if kept == "saved":
+        window.document.save_to(tmp_path / "a.evo")
+        drive.finish_jobs()
+        later.window.document.open(tmp_path / "a.evo")
+    else:
+        window.close_without_asking(keep_autosave=True)
+        look(later)
+        answer(later, "Recover")
+    later.settle()
+    status = later.window.session.status
+    assert (status.labels, status.together) == (("main", "other", "guest"), False)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
 from app.driving import Driver, built
 from evocore import Run
 from evocore.base.log import log_file, logging_to_file
+from evocore.runs.journal import journal_summary
 
 
 def save(drive, path=None):

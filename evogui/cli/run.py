@@ -53,6 +53,8 @@ def execute(arguments: argparse.Namespace) -> int:
             steps = _steps_left(run, expected) if arguments.steps is None else arguments.steps
             target = run.step + steps
             check_replaceable(run, arguments, target)
+            for name, caution in run.settings.cautions().items():
+                print(f"evogui: {name}: {caution}", file=sys.stderr)
             seconds = interrupts.watch(lambda: _advance(run, steps, until), crew.cancel)
         met = None if until is None else run.meets(until)
         try:

@@ -115,8 +115,15 @@ def batch_bar(description: str, preamble: str = "") -> Iterator[Callable[["Batch
 
 
 def _readings(sweep: "Sweep") -> str:
-    """How each list was read."""
-    return "".join(f"{sweep.reading(name)}\n" for name in sweep.vary)
+    """How each list was read, and what a value puts out of reach."""
+    from evocore.model.text import brief
+
+    cautions = {
+        f"{name} = {brief(getattr(settings, name))}: {caution}": None
+        for settings in sweep.conditions
+        for name, caution in settings.cautions().items()
+    }
+    return "".join(f"{line}\n" for line in (*map(sweep.reading, sweep.vary), *cautions))
 
 
 def _print_summary(results: "SweepResults", statistics: Sequence[str]) -> None:

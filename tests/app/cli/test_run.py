@@ -294,3 +294,13 @@ def test_export_gives_the_population_and_any_one_of_its_networks(evogui, preset,
     assert "rank 3 of 5" in Path("a.svg").read_text("utf-8")
     assert "from 1 to 5" in evogui("export a.evo --rank 6 --out a.json").refusal
     assert ".xlsx or .csv" in evogui("export a.evo --population --out a.png").refusal
+
+
+def test_look_alike_shapes_are_named_and_the_recipe_holds_them_whole(evogui):
+    shapes = "111/000/000 000/111/000 " + " ".join(presets()["what-where-weights"].settings.shapes.split()[2:])
+    ran = evogui(f"{SMALL} --steps 1 --set", f"shapes={shapes}")
+    swept = evogui("sweep what-where-weights --steps 1 --seeds 1 --out out --vary", f"shapes=rueckl,{shapes}")
+    assert shapes in ran.out
+    for result in (ran, swept):
+        assert result.status == 0
+        assert "Shapes 1 and 2 (at 6 of 9 positions) cannot be told apart. The lowest error left is 6" in result.err

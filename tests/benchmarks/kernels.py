@@ -1,6 +1,6 @@
 """Whole steps through the public API, beside the peers on the same work.
 
-python tests/benchmarks/kernels.py [--native] [ratios] [threads] [populations] [without_fma]
+python tests/benchmarks/kernels.py [--native] [ratios] [threads] [populations] [sizes] [without_fma]
 
 Everyone is held to AVX2, unless `--native` lets them use all that this CPU has.
 It needs the `benchmark` extra and a C compiler. The exit status is 1 if a target is missed or a peer disagrees.
@@ -185,6 +185,16 @@ def populations():
 
 
 @cache
+def sizes():
+    yield "cost per weight", "hidden units", "beside 18 units", "target", ""
+    for name in ("what-where-weights", "what-where-learning"):
+        runs = {units: Run.start(name, settings={"hidden_units": units}) for units in (PAPER_UNITS, 36, 64)}
+        times = race({units: stepper(run, steps_for(run)) for units, run in runs.items()})[0]
+        costs = {units: times[units] / steps_for(run) / parameter_count(units) for units, run in runs.items()}
+        for units in (36, 64):
+            yield name, units, (ratio := costs[units] / costs[PAPER_UNITS]), 1.25, verdict(ratio <= 1.25)
+
+
 def _stepper_of(name):
     run = open_example(name)
     steps = steps_for(run, 0.02)
@@ -220,7 +230,7 @@ if __name__ == "__main__":
         held = os.environ | held_to_avx2(numpy_extensions())
         sys.exit(subprocess.call([sys.executable, __file__, "--held", *words], env=held))
     print(f"{os.environ.get('NUMBA_CPU_NAME', 'native')}: {LANES} lanes; NumPy uses", *numpy_extensions(), end="\n\n")
-    parts, outcomes = {part.__name__: part for part in (ratios, threads, populations, without_fma)}, set()
+    parts, outcomes = {part.__name__: part for part in (ratios, threads, populations, sizes, without_fma)}, set()
     for chosen in [word for word in words if word not in ("--native", "--held")] or parts:
         rows = [[f"{cell:.3g}" if isinstance(cell, float) else cell for cell in row] for row in parts[chosen]()]
         print_table(rows)

@@ -28,6 +28,8 @@ from evocore.what_where.task import (
 )
 
 EPOCHS_PER_LEG = 25
+_BATCH = 3
+"""Scoring takes so many patterns at a time, so that one task's weights are used again while still in the cache."""
 # Cross-entropy cancels an output's slope y(1 − y). Its average takes its place, so that one rate suits both losses.
 _MEAN_SLOPE = 1 / 6
 _TARGETS = targets().reshape(PATTERNS, 2, CHOICES).astype(np.float32)
@@ -56,6 +58,7 @@ class Block(NamedTuple):
     w: Bank
     """A row of the table, and after its `width` a zero for each unit: the weights from a cell that is not there."""
     hidden: Bank
+    """The units' activities for each pattern of a batch, which begin `at` a multiple of `units`."""
     blame: Bank
     expressed: Bank
     """1 where a unit feeds a task, task by task."""
@@ -105,29 +108,29 @@ def _row(block: Block, lit: Array, pattern: int, place: int) -> int:
 
 
 @inlined
-def _see(block: Block, lit: Array, pattern: int) -> None:
+def _see(block: Block, lit: Array, pattern: int, at: int) -> None:
     """Only lit cells contribute. The first five are summed in one pass, which is all that the papers' shapes need."""
     units, w, hidden = block.units, block.w, block.hidden
     a, b, c = _row(block, lit, pattern, 0), _row(block, lit, pattern, 1), _row(block, lit, pattern, 2)
     d, e, bias = _row(block, lit, pattern, 3), _row(block, lit, pattern, 4), WEIGHTS_PER_UNIT * units
     for j in range(units):
-        hidden[j] = ((w[a + j] + w[b + j]) + (w[c + j] + w[d + j]) + (w[e + j] + w[bias + j])) * SIGMOID_SCALE
+        hidden[at + j] = ((w[a + j] + w[b + j]) + (w[c + j] + w[d + j]) + (w[e + j] + w[bias + j])) * SIGMOID_SCALE
     for place in range(USUAL_LIT, lit[pattern, CELLS]):
         row = lit[pattern, place] * units
         for j in range(units):
-            hidden[j] = fma(w[row + j], SIGMOID_SCALE, hidden[j])
+            hidden[at + j] = fma(w[row + j], SIGMOID_SCALE, hidden[at + j])
     for j in range(units):
-        hidden[j] = scaled_sigmoid(hidden[j])
+        hidden[at + j] = scaled_sigmoid(hidden[at + j])
 
 
 @inlined
-def _answer(block: Block, task: int, outputs: Bank) -> None:
+def _answer(block: Block, task: int, at: int, outputs: Bank) -> None:
     units, _, w, hidden, _, expressed, feeders = block
     for o in range(CHOICES):
         outputs[o] = w[PARAMETERS_PER_UNIT * units + task * CHOICES + o]
     for place in range(feeders[task, units]):
         j = feeders[task, place]
-        activity = hidden[j] * expressed[task * units + j]
+        activity = hidden[at + j] * expressed[task * units + j]
         for o in range(CHOICES):
             outputs[o] = fma(w[INPUTS * units + j * OUTPUTS + task * CHOICES + o], activity, outputs[o])
     for o in range(CHOICES):
@@ -138,7 +141,7 @@ def _answer(block: Block, task: int, outputs: Bank) -> None:
 def _block_for(networks: Array, architecture: Array) -> Block:
     units, width = architecture.shape[1], networks.shape[1]
     feeders = np.empty((2, units + 1), np.int64)
-    return Block(units, width, bank(width + units), bank(units), bank(units), bank(2 * units), feeders)
+    return Block(units, width, bank(width + units), bank(_BATCH * units), bank(units), bank(2 * units), feeders)
 
 
 @allocating
@@ -147,15 +150,17 @@ def score_block(networks: Array, architecture: Array, number: int, lit: Array, e
     block, totals, outputs = _block_for(networks, architecture), bank(2), registers()
     _enter(networks, architecture, number, LANES, block)
     totals[0] = totals[1] = floats(0.0)
-    for pattern in range(PATTERNS):
-        _see(block, lit, pattern)
+    for first in range(0, PATTERNS, _BATCH):
+        for k in range(_BATCH):
+            _see(block, lit, first + k, k * block.units)
         for task in range(2):
-            _answer(block, task, outputs)
-            total = floats(0.0)
-            for o in range(CHOICES):
-                miss = _TARGETS[pattern, task, o] - outputs[o]
-                total = fma(miss, miss, total)
-            totals[task] = totals[task] + total
+            for k in range(_BATCH):
+                _answer(block, task, k * block.units, outputs)
+                total = floats(0.0)
+                for o in range(CHOICES):
+                    miss = _TARGETS[first + k, task, o] - outputs[o]
+                    total = fma(miss, miss, total)
+                totals[task] = totals[task] + total
     for lane in range(min(LANES, len(errors) - number * LANES)):
         for task in range(2):
             errors[number * LANES + lane, task] = totals[task, lane] / 2
@@ -214,7 +219,7 @@ def learning_kernel(
         weighted, outputs = rate * teaching.task_weights[task], registers()
         slope_rate = weighted * (0.0 if teaching.cross_entropy else 1.0)
         flat_rate = weighted * (_MEAN_SLOPE if teaching.cross_entropy else teaching.slope_offset)
-        _answer(block, task, outputs)
+        _answer(block, task, 0, outputs)
         for o in range(CHOICES):
             y, k = outputs[o], PARAMETERS_PER_UNIT * units + task * CHOICES + o
             miss = (margin + span * _TARGETS[pattern, task, o]) - y
@@ -265,7 +270,7 @@ def learning_kernel(
                 _rates_at(epoch, rates, number, rate)
                 shuffle_into(order, draw(teaching.key, epoch))
                 for place in range(PATTERNS):
-                    _see(block, lit, order[place])
+                    _see(block, lit, order[place], 0)
                     for j in range(block.units):
                         block.blame[j] = floats(0.0)
                     for task in range(2):

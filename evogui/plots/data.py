@@ -72,6 +72,8 @@ class Band:
     high: ArrayLike
     colour: str
     alpha: float = 0.2
+    label: str = ""
+    """Its name in readouts, unless it goes with a line of its colour."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,6 +220,8 @@ class Chart:
     """Drawn under `layers`. The screen keeps their picture for as long as it is given the very same objects."""
     curves: Sequence[Curve] = ()
     """Read out instead of the layers."""
+    tells: Callable[[float, float], str] | None = None
+    """What is at an x and y, for readouts, where the layers cannot say: in an image, for one."""
     keys: Sequence[Key] = ()
     """What it adds to the plot's legend."""
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from evogui.plots.data import Array, Axis, Band, Bars, Chart, Crowd, Key, Line, Marks, Plot, Pointer, Targets
 from evogui.plots.placing import Placed
-from evogui.plots.scales import number, round_up
+from evogui.plots.scales import number, round_up, ticks
 
 _DIGITS = 4
 _MOST_ENTRIES = 8
@@ -46,12 +46,11 @@ def read(placed: Placed, pointer: Pointer, plot: Plot) -> Reading | None:
     """The curves at the pointer and the tip of what it picks; or else a mark, the bars, or just where it is."""
     chart, keys = _with_names(placed.chart, plot), plot.keys
     placed = replace(placed, chart=chart)
-    if chart.bare:
-        return Reading(tip=pointer.tip) if pointer.tip else None
-    if found := read_across(chart, pointer.x, pointer.y, keys):
-        return found._replace(tip=pointer.tip)
-    if pointer.tip:
-        return Reading(tip=pointer.tip)
+    tip = pointer.tip or (chart.tells(pointer.x, pointer.y) if chart.tells else "")
+    if not chart.bare and (found := read_across(chart, pointer.x, pointer.y, keys)):
+        return found._replace(tip=tip)
+    if tip or chart.bare:
+        return Reading(tip=tip) if tip else None
     return _mark(placed, pointer, keys) or _bars(chart, pointer, keys) or _place(chart, pointer.x, pointer.y)
 
 
@@ -65,9 +64,9 @@ def _with_names(chart: Chart, plot: Plot) -> Chart:
 def read_across(chart: Chart, x: float, y: float, keys: Sequence[Key]) -> Reading | None:
     """The curves at `x`; of very many, those nearest to `y`."""
     lines = _lines(chart, keys)
-    if not (lines or chart.x.time):
+    if not (traced := _traced(chart, keys)) and not chart.x.time:
         return None
-    x = _snapped(chart, x, [line for _, line in lines])
+    x = _snapped(chart, x, traced)
     entries = _curve_entries(chart, round(x)) if chart.curves else _line_entries(chart, lines, x, y, keys)
     kept = sorted(entries, key=lambda each: abs(each.height - y))[:_MOST_ENTRIES]
     heading = (" " if chart.x.time else ": ").join(filter(None, (chart.x.label, _said(chart.x, x, 7))))
@@ -81,7 +80,7 @@ def stops(plot: Plot) -> list[Pointer]:
 
 def walk(chart: Chart, keys: Sequence[Key]) -> list[Stop]:
     """Where the arrow keys stop in a chart that is not over time: along its curves, then at what can be picked."""
-    lines = [] if chart.bare else [line for _, line in _lines(chart, keys)]
+    lines = [] if chart.bare else _traced(chart, keys)
     found: list[Stop] = [partial(Pointer, chart.name, x, _middle(chart.y)) for x in _samples(chart.x, lines).tolist()]
     for targets in chart.targets:
         if not isinstance(targets.where, Crowd):
@@ -90,7 +89,9 @@ def walk(chart: Chart, keys: Sequence[Key]) -> list[Stop]:
         return found
     drawn: Sequence[Bars | Marks] = _valued_bars(chart) or [each for each in chart.layers if isinstance(each, Marks)]
     places = sorted({place for layer in drawn for place in zip(*_centres(chart, layer), strict=True)})
-    return [partial(Pointer, chart.name, x, y) for x, y in places if math.isfinite(x + y)]
+    places = [(x, y) for x, y in places if math.isfinite(x + y)]
+    across = ticks(replace(chart.x, ticks=None, whole=_counts(chart.x)), _SMOOTH_STOPS)
+    return [partial(Pointer, chart.name, x, y) for x, y in places or [(x, _middle(chart.y)) for x, _ in across]]
 
 
 def _target_stops(chart: Chart, targets: Targets, from_left: bool = False) -> list[Stop]:
@@ -119,7 +120,17 @@ def _middle(axis: Axis) -> float:
 
 
 def _said(axis: Axis, value: float, digits: int = _DIGITS) -> str:
-    return axis.reads(value) if axis.reads else number(round(value) if axis.whole else value, digits)
+    return axis.reads(value) if axis.reads else number(round(value) if _counts(axis) else value, digits)
+
+
+def _counts(axis: Axis) -> bool:
+    """One that begins half-way between whole numbers is a row of cells."""
+    return axis.whole or (axis.ticks is not None and not axis.log and axis.low % 1 == 0.5)
+
+
+def _measures(axis: Axis) -> bool:
+    """Along one without ticks, things are only spread out."""
+    return axis.reads is not None or axis.ticks is None or len(axis.ticks) > 0
 
 
 def _name(chart: Chart, colour: str, keys: Sequence[Key], dashed: bool = False) -> str:
@@ -132,7 +143,7 @@ def _name(chart: Chart, colour: str, keys: Sequence[Key], dashed: bool = False) 
 
 def _lines(chart: Chart, keys: Sequence[Key]) -> list[tuple[str, Line]]:
     """Those that run from left to right, with their names. Nameless ones beside named ones are decoration."""
-    lines = [] if chart.curves else [each for each in chart.layers if isinstance(each, Line)]
+    lines = [] if chart.curves or not _measures(chart.y) else [each for each in chart.layers if isinstance(each, Line)]
     found = [
         (line.label or _name(chart, line.colour, keys, line.dashed), line)
         for line in lines
@@ -141,7 +152,17 @@ def _lines(chart: Chart, keys: Sequence[Key]) -> list[tuple[str, Line]]:
     return [each for each in found if each[0]] or [each for each in found if np.size(each[1].x) > 2]
 
 
-def _samples(axis: Axis, lines: Sequence[Line]) -> Array:
+def _bands(chart: Chart) -> list[Band]:
+    return [each for each in chart.layers if isinstance(each, Band) and np.size(each.x) and not chart.curves]
+
+
+def _traced(chart: Chart, keys: Sequence[Key]) -> Sequence[Line | Band]:
+    """What a crosshair can read."""
+    lines: Sequence[Line | Band] = [line for _, line in _lines(chart, keys)]
+    return lines or _bands(chart)
+
+
+def _samples(axis: Axis, lines: Sequence[Line | Band]) -> Array:
     """The lines' own positions if they count something; for smooth ones, round numbers."""
     own: Array = np.unique(np.concatenate([np.empty(0), *(np.asarray(line.x) for line in lines)]))
     low, high = sorted((axis.low, axis.high))
@@ -151,7 +172,7 @@ def _samples(axis: Axis, lines: Sequence[Line]) -> Array:
     return own[(own >= low) & (own <= high)]
 
 
-def _snapped(chart: Chart, x: float, lines: Sequence[Line]) -> float:
+def _snapped(chart: Chart, x: float, lines: Sequence[Line | Band]) -> float:
     samples = _samples(chart.x, lines)
     if chart.x.time and not len(samples):
         return round(min(max(x, chart.x.low), chart.x.high))
@@ -174,19 +195,25 @@ def _line_entries(
         xs, ys = np.broadcast_arrays(layer.x, heights)
         return float(np.interp(x, xs, ys, left=np.nan, right=np.nan))
 
-    bands = [each for each in chart.layers if isinstance(each, Band) and np.size(each.x)]
-    ends = {band.colour: (height(band, band.low), height(band, band.high)) for band in bands}
-    ranges = {
-        colour: " to ".join(_said(chart.y, end) for end in two) for colour, two in ends.items() if two[0] <= two[1]
-    }
+    def extent(low: float, high: float) -> str:
+        ends = (low, high) if chart.y.low < chart.y.high or not chart.y.reads else (high, low)
+        return " to ".join(_said(chart.y, end) for end in ends)
+
+    spans = [(band, height(band, band.low), height(band, band.high)) for band in _bands(chart)]
+    around = {band.colour: f"band {extent(low, high)}" for band, low, high in spans if low <= high}
     entries = {}
     for name, line in lines:
         if math.isfinite(value := height(line, line.y)):
-            aside = "" if line.dashed or line.colour not in ranges else f"band {ranges.pop(line.colour)}"
+            aside = "" if line.dashed else around.get(line.colour, "")
             # A line that is drawn twice, pale and then bold, is read once.
             entries[name, value] = ReadValue(name or chart.y.label, _said(chart.y, value), line.colour, value, aside)
-    inside = [colour for colour in ranges if ends[colour][0] <= y <= ends[colour][1]]
-    return [*entries.values(), *(ReadValue(_name(chart, colour, keys), ranges[colour], colour) for colour in inside)]
+    # Of the bands that stand alone, the topmost under the pointer.
+    alone = [
+        ReadValue(band.label or _name(chart, band.colour, keys), extent(low, high), band.colour)
+        for band, low, high in spans
+        if low <= y <= high and not chart.tells and all(line.colour != band.colour for _, line in lines)
+    ]
+    return [*entries.values(), *alone[-1:]]
 
 
 def _mark(placed: Placed, pointer: Pointer, keys: Sequence[Key]) -> Reading | None:
@@ -225,6 +252,8 @@ def _place(chart: Chart, x: float, y: float, pinned: bool = False) -> Reading:
     """Views pin a mark that lies beyond an axis to its end."""
     entries = []
     for axis, value, fallback in ((chart.x, x, "across"), (chart.y, y, "up")):
+        if not _measures(axis):
+            continue
         said = _said(axis, value, 3)
         # An axis that lists things, rather than measuring, has words at its ticks.
         if axis.ticks and not any(name.lstrip("−")[:1].isdigit() for _, name in axis.ticks):

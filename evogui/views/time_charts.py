@@ -233,7 +233,7 @@ def _curve(scene: Scene, run: int, series: Series) -> tuple[list[Layer], list[La
         lines.insert(0, Line(steps[ahead], means[ahead], theme.faded(colour, 0.4), 1.5))
     dots: list[Layer] = []
     if scene.span and scene.span[1] - scene.span[0] <= _DOTTED:
-        dots.append(Marks(steps, means, colour, size=0.42))
+        dots.append(Marks(steps[:past], means[:past], colour, size=0.42))
     if scene.comparing:
         return band, lines, [*dots, Marks(frame.step, now, colour, size=1.15, letter=LETTERS[run])]
     return band, lines, [*dots, Marks(frame.step, now, colour, series.shape, 0.8, outline=theme.surface)]

@@ -86,7 +86,7 @@ class TimeGestures(QObject):
         if kind == QEvent.Type.MouseMove:
             if drag:
                 self._move(drag, at)
-            return self.dragging
+            return False
         if event.button() != Qt.MouseButton.LeftButton:
             return False
         if kind == QEvent.Type.MouseButtonRelease:

@@ -71,7 +71,7 @@ class Reader(QObject):
         readout = read(*spot, self.plot) if spot else None
         if self.link and was_timed and not self._is_timed(spot):
             self.link.point(None, self._widget)
-        if readout or self.readout:
+        if (readout or self.readout) and not (self.gestures and self.gestures.dragging):
             self._widget.update()
         if keyed:
             self._widget.setAccessibleDescription(readout.words if readout else "")
@@ -120,7 +120,7 @@ class Reader(QObject):
             if not (spot and each is spot[0]) and (linked := self._linked_readout(each)):
                 draw_crosshair(canvas, each, linked, theme)
                 draw_tags(canvas, each, linked, theme)
-        if spot and readout and self._widget.height() >= LEAST_EMS * em:
+        if spot and readout and readout.words and self._widget.height() >= LEAST_EMS * em:
             own, pointer = spot
             x, y = own.points(pointer.x if readout.x is None else readout.x, pointer.y).tolist()
             draw_crosshair(canvas, own, readout, theme)

@@ -53,6 +53,15 @@ def test_bars_standing_or_lying_marks_and_blank_places_are_read():
     assert [(stop().x, stop().y) for stop in walk(dots, [])] == [(2, 33), (7, 100)]
 
 
+def test_stacked_bands_cells_and_what_a_chart_tells_itself():
+    stack = Chart(AGE, ERROR, [Band(AGES, 0, 100, RED, 1, "all"), Band(AGES, 20, 20 + AGES, BLUE, 1, "few")])
+    assert (words(stack, 5, 22), words(stack, 5, 60)) == ("age: 5; few 20 to 25", "age: 5; all 0 to 100")
+    cells = Chart(Axis("unit", 0.5, 3.5, ticks=[(1, "1")]), Axis("spread", 0, 1, ticks=()))
+    assert words(cells, 2.3, 0.4) == "unit 2"
+    assert [stop().x for stop in walk(cells, [])] == [1, 2, 3]
+    assert words(Chart(AGE, AGE, bare=True, tells=lambda x, y: f"sum {x + y:.0f}"), 2, 3) == "sum 5"
+
+
 def test_a_diagram_says_only_its_tips():
     chart = Chart(AGE, AGE, targets=[Targets("unit", Marks(5, 5, ""), tip=lambda _: "a unit")], bare=True)
     assert (words(chart, 5, 5), words(chart, 1, 1)) == ("a unit", None)

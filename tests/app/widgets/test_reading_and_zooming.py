@@ -116,7 +116,7 @@ def test_a_drag_zooms_all_time_plots_then_pans_and_one_click_goes_back(grid, car
             assert (x.low, x.high) == (10, 20)
         drag(card, step(card, 18), step(card, 15), step(card, 13))
         assert grid.time.span == (15, 25)
-        card.repaint()
+        assert read_out(card).heading == "generation 18"
         qtbot.mouseClick(card, LEFT, pos=QPoint(30, card.height() - 14))
     assert grid.time.span is None
 

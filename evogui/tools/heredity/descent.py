@@ -36,6 +36,7 @@ class DescentPage(ReplayPage[Traced]):
         head = beside((self.picker, 1), (self.update_button, 0), (self.export_button, 0))
         self.setLayout(stacked((head, 0), (beside((self.line, 7), (self.crown, 3)), 1)))
         self.picker.changed.connect(self.keep_up)
+        host.views.time.span_changed.connect(self.redraw)
         for card in self.cards:
             card.clicked.connect(self._click)
 
@@ -51,7 +52,7 @@ class DescentPage(ReplayPage[Traced]):
     def drawn(self, found: Found[Traced], palette: Palette) -> Mapping[PlotWidget, Plot]:
         frame, ancestors = found
         return {
-            self.line: line_plot(frame, ancestors.tree, ancestors.line, palette, None),
+            self.line: line_plot(frame, ancestors.tree, ancestors.line, palette, self.host.views.time.span),
             self.crown: ancestors.crown.plot(frame, palette.theme),
         }
 

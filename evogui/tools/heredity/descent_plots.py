@@ -60,7 +60,7 @@ def _errors(frame: Frame, tree: Tree, line: Ancestors, steps: Array, x: Axis, pa
             Line(at, curves[0], theme.line(colour), 2.4, label=measure.label),
             Marks(at[-1], curves[0][-1], colour),
         ]
-        highest = max(highest, *(float(curve[len(at) // 16 :].max()) for curve in curves))
+        highest = max(highest, *(float(curve[len(at) // 16 * (len(steps) > _COLUMNS) :].max()) for curve in curves))
     note = f"means of {len(steps) / len(starts):,.0f} {frame.step_name}s" * (len(steps) >= 2 * len(starts))
     title = " and ".join(measure.label for measure in tree.measures)
     return Chart(x, Axis("error", 0, round_up(1.1 * highest)), [*under, *over], title=title, name="errors", note=note)

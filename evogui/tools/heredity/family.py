@@ -19,7 +19,7 @@ from evogui.widgets.basic import Button
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
 
-_MOST_EMS = 36
+_MOST_EMS = 34
 """An exported figure has no more for the genes."""
 
 
@@ -62,7 +62,7 @@ class FamilyPage(ReplayPage[Family]):
         }
 
     def figure_rows(self, look: Theme) -> Rows:
-        return [list(zip(self.plots(look).values(), (6, 5, 3), strict=False))]
+        return [list(zip(self.plots(look).values(), (11, 11, 6), strict=False))]
 
     def visit(self, step: int, place: int) -> None:
         self._visited = step, place

@@ -1,6 +1,7 @@
 """A child beside its parents: its genes, its errors and its relatives."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 
 import numpy as np
 
@@ -206,8 +207,17 @@ def errors_plot(found: Family, palette: Palette) -> Plot:
         note = f"{'+' * bool(effect > 0)}{number(effect)}" if effect else "±0" * bool(birth)
         x = Axis("", 0, round_up(max(1.7 * errors.max(), 1e-3)), ticks=(), numbered=False)
         ticks = [(row, name) for row, (name, _, _) in enumerate(rows)]
-        names_axis = Axis("", len(rows) - 0.5, -0.5, ticks=ticks, numbered=not charts)
-        charts.append(Chart(x, names_axis, layers, title=measure.label, note=note, width=1 if charts else 1.75))
+        names_axis = Axis("", max(len(rows), 3) - 0.5, -0.5, ticks=ticks, numbered=not charts)
+        charts.append(
+            Chart(
+                x,
+                names_axis,
+                layers,
+                title=measure.label,
+                note=note,
+                width=1 if charts else 1 + max(len(name) for _, name in ticks) / 23,
+            )
+        )
     return Plot(
         "What the mutations did" if birth else "Errors",
         [charts],
@@ -240,7 +250,8 @@ def relatives_plot(found: Family, theme: Theme) -> Plot:
         tips = [_describe(name, each, found.step_name) for name, each in zip(names, group, strict=True)]
         targets.append(Targets(kind, Marks(x, np.full(len(x), y), "", size=size), tip=tips.__getitem__))
     if not children:
-        marks.append(Text(0, -0.9, _fate(found), theme.muted))
+        lines = enumerate(wrap(_fate(found).replace(" · ", ", "), 22))
+        marks += [Text(0, -0.6, line, theme.muted, shift=(0, -1.3 * at)) for at, line in lines]
     chart = Chart(Axis("", -1, 1), Axis("", -1.55, 1.55), [*layers, *marks], targets, name="relatives", bare=True)
     keys = [Key("less error", theme.accent, "circle"), Key("as much or more", theme.muted, "square")]
     return Plot("Parents and children", [[chart]], keys, _fate(found) * bool(children))

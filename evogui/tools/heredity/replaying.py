@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from textwrap import wrap
 from typing import Generic, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QShowEvent
 
@@ -16,6 +17,7 @@ from evocore.runs.heredity.replay import Replay
 from evogui.plots.data import Axis, Chart, Plot, Text
 from evogui.services.host import Host
 from evogui.services.jobs import Job
+from evogui.services.session import Session
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows
 from evogui.views.captions import caption, position
@@ -25,6 +27,8 @@ from evogui.widgets.plot import PlotWidget
 
 T = TypeVar("T")
 Work = Callable[[Crew, Progress], T]
+_replays: WeakKeyDictionary[Session, Replay] = WeakKeyDictionary()
+"""Each window's latest, from whose states any of its pages can go on."""
 
 
 class Found(NamedTuple, Generic[T]):
@@ -45,7 +49,6 @@ class ReplayPage(PlotPage, Generic[T]):
         """Why there is nothing to show."""
         self.update_button = Button("Update", self.refresh, help="Replay the run up to where it now stands.")
         self.update_button.hide()
-        self._replay: tuple[int, Replay] | None = None
         self._job: Job | None = None
         self._asked: object = None
         self._answered: object = None
@@ -96,11 +99,10 @@ class ReplayPage(PlotPage, Generic[T]):
         assert snapshot is not None
         self._stop()
         self._asked, question = self._question(), (frame.lineage, frame.step, self.wish(frame))
-        same = self._replay is not None and self._replay[0] == frame.lineage
-        replay = Replay(
-            replace(snapshot, branch=frame.branch), self._replay[1].visited if self._replay and same else None
-        )
-        self._replay, self.found, self.message = (frame.lineage, replay), self.found if same else None, "Replaying…"
+        replay = Replay(replace(snapshot, branch=frame.branch), _replays.get(self.host.session))
+        _replays[self.host.session], self.message = replay, "Replaying…"
+        if self.found and self.found.frame.lineage != frame.lineage:
+            self.found = None
 
         def done(result: T) -> None:
             self.found = Found(frame, result)
@@ -171,4 +173,5 @@ class ReplayPage(PlotPage, Generic[T]):
 
     def _forget(self) -> None:
         self._stop()
-        self.found = self._replay = self._asked = self._answered = None
+        self.found = self._asked = self._answered = None
+        _replays.pop(self.host.session, None)

@@ -41,8 +41,8 @@ class Passage(NamedTuple):
 class Replay:
     """Of a snapshot's present branch. Raises `InputError` if the experiment has no heredity."""
 
-    def __init__(self, snapshot: Snapshot, visited: dict[int, State] | None = None) -> None:
-        """`visited` may be that of an earlier replay of the same past."""
+    def __init__(self, snapshot: Snapshot, earlier: "Replay | None" = None) -> None:
+        """It takes over the states that an `earlier` replay visited, if that was of the same branch."""
         self.experiment, self.seed = snapshot.experiment, snapshot.seed
         self.heredity = heredity_of(snapshot.experiment)
         self.branch = snapshot.present
@@ -50,7 +50,8 @@ class Replay:
         self.measures = self.heredity.measures(self.branch.log.first)
         self.population = len(self.branch.state["cost"])
         self.step_name = self.experiment.step_name(self.branch.log.first)
-        self.visited = visited or {}
+        same = earlier and earlier.branch.lineage == self.branch.lineage
+        self.visited: dict[int, State] = earlier.visited if earlier and same else {}
         """A few states near the last one asked for. The dict is replaced, never changed, so threads may share it."""
 
     def state_at(self, step: int, crew: Crew, progress: Progress | None = None) -> State:

@@ -13,7 +13,7 @@ from evocore.runs.heredity.parents import next_parents
 from evocore.runs.heredity.replay import Replay
 
 CASES = {
-    "weights": ("what-where-weights", {"population": 12, "selected_fraction": 0.5}),
+    "weights": ("what-where-weights", {"population": 12, "selected_fraction": 0.5, "swap_every": 7, "hidden_units": 7}),
     "sexual": ("what-where-weights", {"population": 9, "recombination": "unit", "biases": True}),
     "learning": ("what-where-learning", {"population": 6, "epochs": 1, "evolve_learning": True}),
     "steady": ("plasticity-ss", {"population": 8, "old_age": 3}),
@@ -21,13 +21,15 @@ CASES = {
 
 
 def recorded(preset, settings, steps=40):
-    """A run with two changes and hardly a checkpoint, its states, and the parents at each step after 0."""
+    """A run with some changes and hardly a checkpoint, its states, and the parents at each step after 0."""
     run = Run.start(preset, 2, settings, Crew(1))
     run.memory_budget = 0
     states, parents = [run.state], []
     for step in range(steps):
         if step in (11, 23):
             run.change(selection="none" if step == 11 else "tournament", selected_fraction=0.6)
+        if step == 30 and preset.startswith("what"):
+            run.change(shapes=" ".join(["111/010/010", "100/010/001", "111/000/111"] * 3))
         parents.append(next_parents(run.frame()))
         run.advance()
         states.append(run.state)

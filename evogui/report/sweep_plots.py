@@ -74,7 +74,7 @@ def runs_plot(results: SweepResults, statistic: str, theme: Theme) -> Plot:
 
 
 def caption(sweep: SweepPlan) -> str:
-    shared = sweep.conditions[0].differences(preset_of(sweep).settings)
+    shared = sweep.conditions[0].effective_differences(preset_of(sweep).settings)
     parts = [
         f"{sweep.preset}, seeds {sweep.seeds[0]} to {sweep.seeds[-1]}, "
         f"steps {sweep.first_step:,} to {sweep.first_step + sweep.steps:,}",

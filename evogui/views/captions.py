@@ -30,9 +30,9 @@ def position(frame: Frame) -> str:
 def differences(frames: Sequence[Frame]) -> list[str]:
     """For each run, its own value of everything that the runs do not share."""
     described, first = frames[0].settings.describe(), frames[0].settings
-    names = [
-        name for name in described if any(getattr(frame.settings, name) != getattr(first, name) for frame in frames)
-    ]
+    idle = set.intersection(*(set(frame.settings.unavailable()) for frame in frames))
+    unshared = {name for frame in frames for name in frame.settings.differences(first)}
+    names = [name for name in described if name in unshared - idle]
     texts = [
         [f"{described[name].label.lower()} {value_text(getattr(frame.settings, name))}" for name in names]
         for frame in frames
@@ -87,7 +87,7 @@ def caption(frames: Frame | Sequence[Frame]) -> str:
 
 
 def _origin(frame: Frame) -> str:
-    own = frame.first_settings.differences(preset_of(frame).settings)
+    own = frame.first_settings.effective_differences(preset_of(frame).settings)
     past = _past(frame)
     parts = [
         f"{frame.preset}, seed {frame.seed}, {position(frame)}",

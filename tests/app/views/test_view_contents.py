@@ -15,7 +15,7 @@ from evogui.plasticity.boundary import boundary_chart
 from evogui.plasticity.views import errors_by_age
 from evogui.plots.data import Area, Crowd, Image, Line, Marks, Text
 from evogui.theme import LIGHT, channels
-from evogui.views.captions import caption, comparison_legend
+from evogui.views.captions import caption, comparison_legend, differences
 from evogui.views.s_curves import MOST_CURVES, trail_steps
 from evogui.what_where import kinds
 from evogui.what_where.explanations import group_errors
@@ -205,3 +205,9 @@ def test_only_up_to_four_runs_of_one_experiment_can_be_compared(frame, plastic_f
         plot_of("history", frame, plastic_frame)
     with pytest.raises(InputError, match="1 to 4"):
         plot_of("history", *[frame] * 5)
+
+
+def test_captions_leave_out_the_design_that_another_size_implies():
+    frames = [Run.start("what-where-weights", 1, {"population": 2, "hidden_units": units}).frame() for units in (5, 9)]
+    assert differences(frames) == ["hidden units 5", "hidden units 9"]
+    assert "design" not in caption(frames)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 
-from evocore.plasticity.inspection import net_input
+from evocore.plasticity.inspection import answers, net_input
 from evocore.plasticity.task import TOLERANCE
 from evogui.plots.data import Area, Array, Axis, Bars, Chart, Key, Layer, Line
 from evogui.theme import Theme
@@ -44,4 +44,11 @@ def boundary_chart(weights: Array, circle: Sequence[float], theme: Theme, extra:
         layers.append(Line(line[:, 0], line[:, 1], theme.accent, 2.8))
     x, y, radius = circle
     layers.append(Line(x + radius * np.cos(_ANGLES), y + radius * np.sin(_ANGLES), theme.text, 1.5, dashed=True))
-    return Chart(_UNIT, _UNIT, [*layers, *extra], name="boundary", bare=True, square=True, still=_square(theme))
+
+    def tell(across: float, up: float) -> str:
+        truth = "inside" if np.hypot(across - x, up - y) < radius else "outside"
+        return f"Output {answers(weights, across, up):.2f} at ({across:.2f}, {up:.2f})\nThat is {truth} the circle"
+
+    return Chart(
+        _UNIT, _UNIT, [*layers, *extra], name="boundary", bare=True, square=True, still=_square(theme), tells=tell
+    )

@@ -6,7 +6,7 @@ import numpy as np
 
 from evocore.plasticity.inspection import layers_of
 from evogui.plasticity.boundary import boundary_chart, boundary_legend
-from evogui.plots.data import Array, Axis, Chart, Crowd, Key, Layer, Marks, Plot, Text
+from evogui.plots.data import Array, Axis, Chart, Crowd, Key, Layer, Marks, Plot, Targets, Text
 from evogui.plots.scales import number
 from evogui.theme import Theme
 from evogui.views.scene import LETTERS, Scene, notes
@@ -52,7 +52,13 @@ def _wiring(weights: Array, theme: Theme, room: float) -> Chart:
     ]
     widest = " and ".join(number(float(np.abs(layer[:-1]).max())) for layer in (hidden, output))
     note = f"the widest links weigh {widest}"
-    return Chart(Axis("", 0, 1), Axis("", -0.15, 2.15), layers, name="wiring", width=1.4, bare=True, note=note)
+
+    def describe(place: int) -> str:
+        from_x, from_y, bias = map(number, hidden[:, order[place]].tolist())
+        return f"From x {from_x}, from y {from_y}\nBias {bias}\nTo the output {number(float(output[order[place], 0]))}"
+
+    units = Targets("", Marks(places, 1, "", size=1.2), tip=describe)
+    return Chart(Axis("", 0, 1), Axis("", -0.15, 2.15), layers, [units], name="wiring", width=1.4, bare=True, note=note)
 
 
 def _links(start: Array, end: Array, level: int, weights: Array, theme: Theme) -> list[Layer]:

@@ -85,7 +85,7 @@ def walk(chart: Chart, keys: Sequence[Key]) -> list[Stop]:
     for targets in chart.targets:
         if not isinstance(targets.where, Crowd):
             found += _target_stops(chart, targets, from_left=True)
-    if found or chart.bare:
+    if found or (chart.bare and not chart.tells):
         return found
     drawn: Sequence[Bars | Marks] = _valued_bars(chart) or [each for each in chart.layers if isinstance(each, Marks)]
     places = sorted({place for layer in drawn for place in zip(*_centres(chart, layer), strict=True)})

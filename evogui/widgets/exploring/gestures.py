@@ -63,23 +63,24 @@ class TimeGestures(QObject):
             return self._mouse(event)
         if isinstance(event, QWheelEvent | QNativeGestureEvent) and (chart := self._chart_at(event.position())):
             about = _step_at(chart, event.position(), self._link.span and self._link.stretch)
+            whole = chart.chart.x.low, chart.chart.x.high
             if isinstance(event, QWheelEvent):
-                self._scroll(event, about)
+                self._scroll(event, about, whole)
             elif event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self._link.zoom(max(1 + event.value(), 0.1), about)
+                self._link.zoom(max(1 + event.value(), 0.1), about, whole)
             elif event.gestureType() == Qt.NativeGestureType.SmartZoomNativeGesture:
                 self._link.show_all()
             event.accept()
             return True
         return False
 
-    def _scroll(self, event: QWheelEvent, about: float) -> None:
+    def _scroll(self, event: QWheelEvent, about: float, whole: Interval) -> None:
         across, up = event.angleDelta().x() / _NOTCH, event.angleDelta().y() / _NOTCH
         if abs(across) > abs(up) or event.modifiers() & _SHIFT:
             low, high = self._link.stretch
             self._link.pan(-max(across, up, key=abs) * _NOTCH_PAN * (high - low))
         elif up:
-            self._link.zoom(_NOTCH_ZOOM ** min(max(up, -10), 10), about)
+            self._link.zoom(_NOTCH_ZOOM ** min(max(up, -10), 10), about, whole)
 
     def _mouse(self, event: QMouseEvent) -> bool:
         at, kind, drag = event.position(), event.type(), self._drag

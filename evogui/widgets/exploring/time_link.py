@@ -64,13 +64,16 @@ class TimeLink(QObject):
     def show_all(self) -> None:
         self.show(None)
 
-    def zoom(self, factor: float, about: float | None = None) -> None:
-        """By default about the crosshair, or else the present if it is in view. Never into steps yet to come."""
-        low, high = self.stretch
+    def zoom(self, factor: float, about: float | None = None, whole: Interval | None = None) -> None:
+        """By default about the crosshair, or else the present if it is in view. Never into steps yet to come.
+
+        `whole` is what a chart shows unzoomed, if that is less than the whole run.
+        """
+        low, high = self._stretch or (whole if whole and factor > 1 else self.stretch)
         if about is None:
             about = next((at for at in (self.step, self.now) if at is not None and low <= at <= high), (low + high) / 2)
         self.tried.add("zoom")
-        self.show(zoomed(self.stretch, factor, min(about, self.last)))
+        self.show(zoomed((low, high), factor, min(about, self.last)))
 
     def zoom_in(self) -> None:
         self.zoom(_KEY_ZOOM)

@@ -92,7 +92,7 @@ def test_the_keys_read_zoom_pan_and_go_to_a_step(grid, card, qtbot):
 
 
 @pytest.mark.parametrize("runs", [1, 2])
-def test_every_chart_with_axes_of_every_view_is_read_by_the_keys(grid, frame, plastic_frame, qtbot, runs):
+def test_every_view_and_each_of_its_charts_with_axes_is_read_by_the_keys(grid, frame, plastic_frame, qtbot, runs):
     for each in (frame, plastic_frame):
         grid.show_comparison([each] * runs)
         for view in grid.available:
@@ -102,10 +102,11 @@ def test_every_chart_with_axes_of_every_view_is_read_by_the_keys(grid, frame, pl
             press(card, "Right")
             read = set()
             for _ in card.plot.charts:
-                assert read_out(card) or view.key == "network", view.key
-                read.add(card.reader.keyed[0])
+                if read_out(card):
+                    read.add(card.reader.keyed[0])
                 qtbot.keyClick(card, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
             assert read >= {index for index, chart in enumerate(card.plot.charts) if not chart.bare}, view.key
+            assert read, view.key
 
 
 def test_a_drag_zooms_all_time_plots_then_pans_and_one_click_goes_back(grid, card, qtbot):

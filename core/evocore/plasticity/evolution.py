@@ -35,6 +35,8 @@ def _years_per_step(settings: PlasticitySettings) -> int:
 
 
 class Plasticity:
+    __slots__ = ()  # Every frame refers to the one instance, so nothing may be set on it.
+
     name = "plasticity"
     title = "Age-dependent plasticity"
     citation = (

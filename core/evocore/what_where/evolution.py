@@ -106,6 +106,8 @@ def _blank_like(population: Population) -> Population:
 
 
 class WhatWhere:
+    __slots__ = ()  # Every frame refers to the one instance, so nothing may be set on it.
+
     name = "what-where"
     title = "What and Where"
     citation = (

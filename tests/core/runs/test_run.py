@@ -260,6 +260,7 @@ def test_a_frame_knows_the_settings_that_its_population_was_made_under():
         "frame.ranking.sort()",
         "frame.diverged[0] = True",
         "frame.step = 0",
+        "frame.experiment.columns = ()",
         "frame.settings.population = 3",
         "run.state.update(x=1)",
         "run.seed = 2",

@@ -207,7 +207,8 @@ def errors_plot(found: Family, palette: Palette) -> Plot:
         note = f"{'+' * bool(effect > 0)}{number(effect)}" if effect else "±0" * bool(birth)
         x = Axis("", 0, round_up(max(1.7 * errors.max(), 1e-3)), ticks=(), numbered=False)
         ticks = [(row, name) for row, (name, _, _) in enumerate(rows)]
-        names_axis = Axis("", max(len(rows), 3) - 0.5, -0.5, ticks=ticks, numbered=not charts)
+        spare = 0.5 + max(4 - len(rows), 0) / 3
+        names_axis = Axis("", len(rows) - 1 + spare, -spare, ticks=ticks, numbered=not charts)
         charts.append(
             Chart(
                 x,

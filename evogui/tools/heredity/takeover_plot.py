@@ -9,7 +9,7 @@ import numpy as np
 from evocore.model.frame import Frame
 from evocore.model.heredity import Genes
 from evocore.runs.heredity.takeover import Takeover
-from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Marks, Plot, Rule, Targets, Text
+from evogui.plots.data import Align, Array, Axis, Band, Chart, Key, Layer, Marks, Plot, Rule, Targets, Text
 from evogui.theme import Theme, mix, readable_on
 from evogui.views.time_charts import change_marks, stacked
 
@@ -92,11 +92,12 @@ def _chart(title: str, each: Takeover, shares: Shares, frame: Frame, theme: Them
     at = widest[clans], clans
     hollow = high[at] - low[at] - own[at] > 0.04
     x, y = steps[at[0]], np.where(hollow, low[at] + own[at] / 4, (low[at] + high[at]) / 2)
-    for place in _roomy(x / max(steps[-1] - steps[0], 1), y, own[at] / (1 + hollow)):
-        clan = clans[place]
-        layers.append(
-            Text(x[place], y[place], _name(each, clan, shares.genes, brief=True), readable_on(colours[clan]), bold=True)
-        )
+    along = (x - steps[0]) / max(steps[-1] - steps[0], 1)
+    for place in _roomy(along, y, own[at] / (1 + hollow)):
+        name, ink = _name(each, clans[place], shares.genes, brief=True), readable_on(colours[clans[place]])
+        align: Align = "left" if along[place] < 0.06 else "right" if along[place] > 0.94 else "centre"
+        inward = {"left": 0.4, "centre": 0, "right": -0.4}[align]
+        layers.append(Text(x[place], y[place], name, ink, align, bold=True, shift=(inward, 0)))
 
     def describe(place: int) -> str:
         name = _name(each, clans[place], shares.genes)

@@ -11,7 +11,9 @@ def test_the_settings_page_is_current():
     assert PAGE.read_text("utf-8") == settings_page(), "Run `python tests/manual/settings_page.py`."
 
 
-@pytest.mark.parametrize("page", ["python.md", "snapshots.md", "sweeps.md", "inspecting.md", "own-task.md", "heredity.md"])
+@pytest.mark.parametrize(
+    "page", ["python.md", "snapshots.md", "sweeps.md", "inspecting.md", "own-task.md", "heredity.md"]
+)
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```python\n(.*?)```", (PAGE.parent / page).read_text("utf-8"), re.DOTALL)

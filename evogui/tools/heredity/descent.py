@@ -31,6 +31,7 @@ class DescentPage(ReplayPage[Traced]):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
+        self._tracing: tuple[int, int] | None = None
         self.picker = IndividualPicker(host, shared=True)
         self.line, self.crown = self.card(KeyedPlot()), self.card(KeyedPlot())
         head = beside((self.picker, 1), (self.update_button, 0), (self.export_button, 0))
@@ -43,7 +44,13 @@ class DescentPage(ReplayPage[Traced]):
     def wish(self, frame: Frame) -> object:
         return self.host.views.selected
 
+    def ask(self) -> None:
+        """The tree in the making will serve for another individual too."""
+        if not (self.busy and self._tracing == (self.on_show.lineage, self.on_show.step)):
+            super().ask()
+
     def work(self, frame: Frame, replay: Replay) -> Work[Traced]:
+        self._tracing = frame.lineage, frame.step
         individual, known = self.host.views.selected, self.found.result.tree if self.found else None
         if known and known.step == frame.step and known.covers(individual):
             return lambda crew, progress: Traced(known, individual)

@@ -77,7 +77,9 @@ class _Still:
         self.old_x = film.old + 1 + (film.middles - film.old - 1) * _eased(self.done[RANKING])
         # The first births come slowly enough to follow.
         starts = (np.repeat(film.broods[:-1], np.diff(film.broods)) / film.count) ** 0.6 * 0.85
-        self.fallen = np.clip((self.done[BIRTHS] - starts) / 0.15, 0, 1) if self.done[BIRTHS] < 1 else starts * 0 + 1
+        self.fallen = (
+            np.clip((self.done[BIRTHS] - starts) / 0.15, 0, 1) if self.done[BIRTHS] < 1 else np.ones(film.count)
+        )
 
     def plot(self, hovered: Pointer | None) -> Plot:
         film, told, theme = self.film, self.told, self.theme

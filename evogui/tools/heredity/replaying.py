@@ -118,7 +118,7 @@ class ReplayPage(PlotPage, Generic[T]):
             if job is self._job:
                 self._job = None
                 if job.cancelled:
-                    self.message = "The replay was cancelled. Update starts it again."
+                    self._asked, self.message = self._question(), "The replay was cancelled. Update starts it again."
                 self.keep_up()
                 self.redraw()
 

@@ -1,6 +1,7 @@
 """Slow motion: the step that led to the population on show, act by act."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 
@@ -69,7 +70,8 @@ class SlowMotionPage(ReplayPage[Film]):
         return lambda crew, progress: Film(turnover(replay, max(frame.step, 1), crew, progress))
 
     def drawn(self, found: Found[Film], palette: Palette) -> Mapping[PlotWidget, Plot]:
-        return {self.screen_card: film_plot(found.result, self.moment, palette, self._hovered)}
+        plot = film_plot(found.result, self.moment, palette, self._hovered)
+        return {self.screen_card: replace(plot, note="the step to come" * (found.frame.step == 0))}
 
     def arrived(self) -> None:
         self._hovered = None

@@ -152,13 +152,14 @@ def family_tree(
     everyone = kept = np.arange(population)
     own, common, only, crown = individual, None, None, 0
     parts: list[Mapping[str, Array]] = []
-    samples = {end: _sample(replay.branch.state, wanted, kept)}
+    samples: dict[int, tuple[Array, State]] = {end: (kept, replay.branch.state)}
     for passage in replay.backwards(end, wanted, crew, progress) if end else ():
         levels = []
         for page in reversed(range(len(passage.parents))):
             step, firsts = passage.start + page + 1, passage.parents[page, :, 0]
-            if step in passage.samples:
+            if step in passage.samples and step < end:
                 samples[step] = _sample(passage.samples[step], wanted, kept)
+                crown += sum(array[1:].nbytes for array in samples[step][1].values())
             levels.append(kept)
             everyone = np.unique(firsts[everyone]) if len(everyone) > 1 else firsts[everyone]
             own = firsts[own]

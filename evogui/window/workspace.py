@@ -53,6 +53,7 @@ class Workspace(QWidget):
         self.setLayout(layout)
         self._arrange()
         host.session.run_replaced.connect(self._drop_unserved)
+        host.session.run_replaced.connect(host.views.time.show_all)
 
     def offered(self) -> list[Tool]:
         """The tools that serve the run on show."""

@@ -16,3 +16,10 @@ def test_a_click_in_a_time_plot_goes_there_and_looking_changes_no_digest(window,
     unwatched.advance(35)
     assert digest(window.session.frame.state) == digest(unwatched.state)
     assert window.session.branches == ("main",)
+
+
+def test_another_run_shows_all_its_steps_even_with_the_same_seed(window, drive):
+    drive.run_to(30)
+    window.views.time.show((2, 7))
+    drive.start("what-where-weights")
+    assert window.views.time.span is None

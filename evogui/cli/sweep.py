@@ -9,6 +9,7 @@ from threading import Event
 from typing import TYPE_CHECKING, NoReturn
 
 from evocore.base.errors import Cancelled, unknown_name
+from evocore.base.outputs import unedited_name
 from evogui.cli import options
 from evogui.cli.interrupts import INTERRUPTED, Interrupts
 from evogui.cli.output import print_table
@@ -59,7 +60,7 @@ def execute(arguments: argparse.Namespace) -> int:
         if name not in sweep.experiment.columns:
             raise unknown_name("statistic", name, sweep.experiment.columns)
     out, stop = Path(arguments.out), Event()
-    every_step = arguments.every_step and out / f"steps.{arguments.every_step}"
+    every_step = arguments.every_step and unedited_name(out / f"steps.{arguments.every_step}")
     try:
         with Interrupts() as interrupts, batch_bar(sweep.preset, _readings(sweep)) as show:
             results = interrupts.watch(

@@ -1,7 +1,10 @@
 """The evolution so far, as a GIF."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -75,23 +78,21 @@ def picture_steps(last: int, first: int = 0) -> list[int]:
 
 
 def _step_near(runs: Sequence[Run], ends: Sequence[Frame], step: int, slack: int) -> int:
-    """One step for all the runs. One that they all store will do within `slack`, since replaying may take long."""
-    stored = [
-        {each for each in run.checkpoints if each < end.step} | {end.step} for run, end in zip(runs, ends, strict=True)
-    ]
+    """One step for all the runs: of those within `slack`, the one that takes the least replaying."""
+    stored = [run.checkpoints for run in runs]
 
-    def nearest(among: Collection[int]) -> int:
-        shared = [
-            candidate
-            for candidate in set().union(*stored)
-            if all(candidate >= ends[place].step or candidate in stored[place] for place in among)
-        ]
-        return min(shared, key=lambda candidate: (abs(candidate - step), candidate))
+    def replaying(candidate: int) -> float:
+        total = 0.0
+        for run, end, steps in zip(runs, ends, stored, strict=True):
+            wanted = min(candidate, end.step)
+            if more := wanted - steps[bisect_right(steps, wanted) - 1]:
+                total += more if run.replayable else math.inf
+        return total
 
-    if abs((quick := nearest(range(len(runs)))) - step) <= slack:
-        return quick
-    bound = [place for place, run in enumerate(runs) if not run.replayable]
-    return nearest(bound) if bound else step
+    last = max(end.step for end in ends)
+    candidates = sorted({step, *(each for each in chain(*stored) if each <= last)}, key=lambda each: abs(each - step))
+    best = min((each for each in candidates if abs(each - step) <= slack), key=replaying)
+    return next(each for each in (best, *candidates) if replaying(each) < math.inf)
 
 
 def _frame_at(run: Run, end: Frame, step: int) -> Frame:

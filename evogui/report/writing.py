@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from evocore.base.errors import InputError
 from evocore.base.files import atomic_write, make_folder
-from evocore.base.outputs import write_output
+from evocore.base.outputs import unedited_name, write_output
 from evocore.base.version import VERSION
 from evocore.model.replications import Replications
 from evocore.model.verdicts import RULES, VERDICTS, Claim
@@ -62,7 +62,7 @@ def write_report(reproduction: Reproduction) -> list[Claim]:
     _write(out / "report.html", _HTML.format(title=title, body=MarkdownIt().enable("table").render(text)))
     _write(out / "claims.json", json.dumps([_entry(claim, plan) for claim in claims], indent=1) + "\n")
     for ending in FORMATS:
-        write_table(out / f"results.{ending}", *_results(found))
+        write_table(unedited_name(out / f"results.{ending}"), *_results(found))
     make_folder(out / "runs")
     for name, snapshot in reproduction.snapshots():
         if not (path := out / "runs" / f"{name}.evo").exists():  # Its user may have worked on it since.

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from evocore.base.files import AnyPath, SaveError, atomic_write, check_writable
+from evocore.base.workbooks import is_edited
 
 SNAPSHOT_ENDING = ".evo"
 _MANIFEST = "run.json"
@@ -48,8 +49,16 @@ def write_output(path: AnyPath) -> Iterator[BinaryIO]:
 
 def free_name(path: Path) -> Path:
     """`path`, or else the first of `NAME (2).EXT`, `NAME (3).EXT` and so on that nothing has."""
-    names = (path if number == 1 else path.with_stem(f"{path.stem} ({number})") for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))
+    return next(name for name in _numbered(path) if not os.path.lexists(name))
+
+
+def unedited_name(path: Path) -> Path:
+    """For a table whose name is our choice: it gives way to a workbook that someone has worked on."""
+    return next(name for name in _numbered(path) if path.suffix != ".xlsx" or not is_edited(name))
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    return (path if number == 1 else path.with_stem(f"{path.stem} ({number})") for number in count(1))
 
 
 def _spare_snapshots(path: AnyPath) -> None:

@@ -1,9 +1,11 @@
 """Tables as `.xlsx`, whose cells have types, so that a spreadsheet reads them alike in every language."""
 
 import math
+import zipfile
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from numbers import Integral, Real
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
@@ -14,6 +16,8 @@ _LONGEST_WHOLE = 10**15
 _NARROWEST = 10
 _NO_DATE = datetime(1980, 1, 1)
 """That of an undated zip, so that the same table always gives the same bytes."""
+_DATE_OF_PARTS = (1980, 1, 31)
+"""XlsxWriter's. Excel dates them 1 January 1980, and other programs today."""
 
 
 def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -37,6 +41,15 @@ def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Iterabl
         finally:
             for sheet in book.worksheets():  # Or Windows could not remove the folder after an interruption.
                 sheet.row_data_fh.close()
+
+
+def is_edited(path: Path) -> bool:
+    """Whether it is a workbook that another program has saved."""
+    try:
+        with zipfile.ZipFile(path) as book:
+            return any(part.date_time[:3] != _DATE_OF_PARTS for part in book.infolist())
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
 def _new_sheet(book: Any, header: Sequence[str]) -> Any:

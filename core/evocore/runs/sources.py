@@ -60,7 +60,7 @@ def read_recipe(source: AnyPath) -> tuple[Preset, dict[str, object]]:
 
 
 def _read_settings_file(path: AnyPath) -> tuple[Preset, dict[str, object]]:
-    text = read_text(path, MAX_SETTINGS_BYTES)
+    text = read_text(path, MAX_SETTINGS_BYTES).replace("\u00a0", " ")  # As pasted from a handout.
     try:
         values = tomllib.loads(text + "\n", parse_float=_Written)  # The last line too must end, to be numbered.
     except (ValueError, RecursionError) as error:

@@ -10,6 +10,7 @@ import numpy as np
 
 from evocore.base.errors import InputError, unknown_name
 from evocore.base.files import AnyPath, SaveError, remove
+from evocore.base.outputs import unedited_name
 from evocore.base.version import VERSION
 from evocore.model.estimates import Estimate, estimate
 from evocore.model.experiment import Array, Progress, Rows
@@ -123,8 +124,12 @@ class SweepResults:
         tables = {name: list(rows) for name, rows in found.items()} | {"failures": failures}
         problems = []
         for (name, rows), ending in product(tables.items(), FORMATS):
+            path = unedited_name(folder / f"{name}.{ending}")
             try:
-                _write(folder / f"{name}.{ending}", rows) if rows else remove(folder / f"{name}.{ending}")
+                if rows:
+                    _write(path, rows)
+                elif rows is failures:
+                    remove(path)
             except SaveError as error:
                 problems.append(error)
         if problems:

@@ -219,7 +219,9 @@ def test_no_output_replaces_its_source_or_a_snapshot(evogui):
 
 
 def test_a_whole_number_in_a_settings_file_may_be_written_as_toml_writes_floats(evogui):
-    Path("a.toml").write_text('preset = "what-where-weights"\npopulation = 1e1\nselected_fraction = 1.000')
+    Path("a.toml").write_text(
+        'preset = "what-where-weights"\npopulation\u00a0= 1e1\nselected_fraction = 1.000', "utf-8"
+    )
     settings = evogui("run a.toml --steps 0 --json").json["settings"]
     assert (settings["population"], settings["selected_fraction"]) == (10, 1)
 

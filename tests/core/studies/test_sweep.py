@@ -267,3 +267,14 @@ def test_every_step_can_be_asked_for_afterwards(tmp_path):
     own = [row for row in rows if (row["weight_mutation_rate"], row["seed"]) == ("0.3", "1")]
     assert (len(rows), [int(row["step"]) for row in own]) == (6 * 21, list(range(21)))
     assert [[float(row[name]) for name in run.stats] for row in own] == run.frame().history.tolist()
+
+
+def test_repeating_a_sweep_spares_a_workbook_that_was_worked_on(tmp_path):
+    small().run(tmp_path)
+    book = load_workbook(tmp_path / "results.xlsx")
+    book.create_sheet("My charts")
+    book.save(tmp_path / "results.xlsx")
+    for _ in range(2):
+        small().run(tmp_path)
+    assert "My charts" in load_workbook(tmp_path / "results.xlsx").sheetnames
+    assert [path.name for path in tmp_path.glob("*(*")] == ["results (2).xlsx"]

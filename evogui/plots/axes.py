@@ -82,7 +82,7 @@ def _draw_x_numbers(canvas: Canvas, placed: Placed, labels: list[tuple[float, st
         numbers.append((min(x, placed.box.right + 1.2 * em - half), half, label))
     for stride in range(1, len(numbers) + 1):
         shown = numbers[::stride]
-        if all(right[0] - right[1] - left[0] - left[1] > 0.4 * em for right, left in pairwise(shown)):
+        if all(right[0] - right[1] - left[0] - left[1] > 0.6 * em for right, left in pairwise(shown)):
             for x, _, label in shown:
                 canvas.text(x, placed.box.bottom + 0.9 * em, label, theme.muted, font, "centre")
             return

@@ -240,8 +240,9 @@ class Plot:
 
     @property
     def keys(self) -> list[Key]:
-        """The whole legend."""
-        return [*self.legend, *dict.fromkeys(key for chart in self.charts for key in chart.keys)]
+        """The whole legend. Of the charts' keys, those of shading come last."""
+        more = dict.fromkeys(key for chart in self.charts for key in chart.keys)
+        return [*self.legend, *sorted(more, key=lambda key: key.shape == "bar")]
 
     @property
     def charts(self) -> list[Chart]:

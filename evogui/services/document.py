@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, Signal
@@ -44,21 +45,30 @@ class Document(QObject):
 
     @property
     def blank(self) -> bool:
-        """Whether the run is nothing but a seed and settings."""
+        """Whether the run is nothing but a seed and settings, beside any guests."""
         status = self._session.status
-        if status is None or self.path or self._session.playing or status.compared:
+        if status is None or self.path or self._session.playing:
             return False
         snapshot = status.snapshot
         return not (status.frame.last_step or snapshot.title or snapshot.notes or len(snapshot.branches) > 1)
 
-    def replace(self, then: Callable[[], object], doing: str = "going on") -> None:
-        """Call `then`, which may discard the run, once its work is saved or the user has given it up."""
+    def replace(
+        self,
+        then: Callable[[], object],
+        doing: str = "going on",
+        instead: Mapping[str, Callable[[], object]] | None = None,
+    ) -> None:
+        """Call `then`, which may discard the run, once its work is saved or the user has given it up.
+
+        `instead` holds further answers to the question.
+        """
 
         def ask() -> None:
             self.check_source()
             if self._session.unsaved:
                 # Saving takes a moment, in which more work may be done.
-                answers = {"Save": lambda: self.save(lambda: self.replace(then, doing)), "Discard": then}
+                save = partial(self.save, partial(self.replace, then, doing, instead))
+                answers: dict[str, Callable[[], object]] = {"Save": save, **(instead or {}), "Discard": then}
                 state = f"{self._loss} This run is not saved." if self._loss else "This run has work that is not saved."
                 dialogs.ask(self._window, f"{state} Save it before {doing}?", answers)
             else:
@@ -71,31 +81,16 @@ class Document(QObject):
         else:
             self._session.when_settled(ask)
 
-    def start(
-        self,
-        preset: str | Preset,
-        seed: int,
-        settings: Mapping[str, object] | None = None,
-        then: Then = None,
-        settings_kept: bool = False,
-    ) -> None:
-        """A new run, which plays if this one was playing. `then` is called as soon as it has been asked for.
-
-        If the `settings_kept` are this run's own, a blank run has nothing to lose.
-        """
+    def start(self, preset: str | Preset, seed: int, settings: Mapping[str, object] | None = None) -> None:
+        """A new run, which plays if this one was playing."""
         playing = self._session.playing
 
         def begin() -> None:
             self._session.start(preset, seed, settings)
             if playing:
                 self._session.play()
-            if then:
-                then()
 
-        if settings_kept and self.blank:
-            begin()
-        else:
-            self.replace(begin, "starting another")
+        self.replace(begin, "starting another")
 
     def check_source(self) -> None:
         """A run whose file no longer holds it is not saved."""

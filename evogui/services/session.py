@@ -1,6 +1,7 @@
 """The GUI thread's handle on the run. Every method returns at once, and the worker obeys them in order."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from time import monotonic, sleep
 
@@ -14,6 +15,7 @@ from evocore.model.settings import Settings
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import read_snapshot
+from evocore.runs.threshold import Threshold
 from evogui.engine.open_runs import OpenRuns, Status
 from evogui.engine.worker import FRAME_SECONDS, Kind, Motion, Request, Worker
 from evogui.widgets.timers import timer
@@ -31,6 +33,8 @@ class Session(QObject):
     """Carries the new `frame`. It also comes when the comparison changes."""
     status_changed = Signal()
     """Anything changed: the frame, the branches, `playing`, `speed`, `settled` or `unsaved`."""
+    threshold_changed = Signal()
+    threshold_met = Signal(Threshold)
     failed = Signal(Exception)
 
     def __init__(self, parent: QObject | None = None, threads: int | None = None) -> None:
@@ -43,6 +47,9 @@ class Session(QObject):
         """Everything asked for has been done, and `frame` shows it."""
         self.waiting = ""
         """What the worker is busy with, in words, if it is not playing."""
+        self.threshold: Threshold | None = None
+        """Where `play` stops by itself."""
+        self._motion: Motion | None = None
         self._saved: tuple[int, int] | None = None
         self._when_settled: list[Callable[[], object]] = []
         self._worker = Worker(threads)
@@ -96,10 +103,20 @@ class Session(QObject):
 
     def replace(self, make: Callable[[Crew], Run], waiting: str, then: Then = None, failed: Failed = None) -> None:
         self._worker.abandon("step", "seek", "replace")
+        self.stop_at(None)
         self._submit(Request(lambda: self._worker.replace(make(self._worker.crew)), "replace", waiting, then, failed))
 
     def play(self) -> None:
-        self._move(Motion())
+        threshold = self.threshold
+        self._move(Motion(then=partial(self._meet, threshold) if threshold else None, threshold=threshold))
+
+    def stop_at(self, threshold: Threshold | None) -> None:
+        """From now on `play` pauses at the first step that meets it. It holds until then, or until another run."""
+        if threshold != self.threshold:
+            self.threshold = threshold
+            if self.playing and self._motion and self._motion.until is None:
+                self.play()
+            self.threshold_changed.emit()
 
     def run_to(self, step: int, then: Then = None, flat_out: bool = False) -> None:
         """Play until `step` and pause there. `then` is not called if something else pauses it first."""
@@ -202,8 +219,13 @@ class Session(QObject):
         self._worker.close()
 
     def _move(self, motion: Motion | None) -> None:
-        self.playing = motion is not None
+        self.playing, self._motion = motion is not None, motion
         self.on_worker(lambda: self._worker.move(motion))
+
+    def _meet(self, threshold: Threshold) -> None:
+        if threshold is self.threshold:
+            self.stop_at(None)
+            self.threshold_met.emit(threshold)
 
     def _halt(self, action: Callable[[OpenRuns], object], kind: Kind, waiting: str, then: Then) -> None:
         def halted() -> None:

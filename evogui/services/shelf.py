@@ -15,7 +15,7 @@ from evocore.base.limits import MAX_NAME, short_text
 from evocore.runs.snapshot.reading import Summary, read_summary
 from evogui.services.jobs import Jobs
 from evogui.services.preferences import data_folder
-from evogui.services.session import Session
+from evogui.services.session import Session, Then
 from evogui.widgets.pictures import png
 
 THUMBNAIL_WIDTH = 360
@@ -43,8 +43,9 @@ class Shelf(QObject):
         """Read the folder again: another window may have added to it."""
         self._jobs.on_disk("", self._read, self._show)
 
-    def freeze(self) -> None:
-        self._session.when_settled(self._freeze)
+    def freeze(self, then: Then = None) -> None:
+        """`then` takes the place of `frozen`."""
+        self._session.when_settled(lambda: self._freeze(then))
 
     def rename(self, item: Shelved, name: str) -> None:
         self._jobs.on_disk("", lambda: _write_name(item.path, name))
@@ -58,7 +59,7 @@ class Shelf(QObject):
         self._jobs.on_disk("", remove)
         self.refresh()
 
-    def _freeze(self) -> None:
+    def _freeze(self, then: Then) -> None:
         if (status := self._session.status) is None:
             return
         frame, picture = status.frame, self._views.grab().toImage()
@@ -72,7 +73,7 @@ class Shelf(QObject):
             status.snapshot.save(path, png(thumbnail))
             _write_name(path, name)
 
-        self._jobs.on_disk("Freezing…", write, lambda _: self.frozen.emit(name))
+        self._jobs.on_disk("Freezing…", write, lambda _: then() if then else self.frozen.emit(name))
         self.refresh()
 
     def _read(self) -> list[Shelved]:

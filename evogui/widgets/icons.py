@@ -22,6 +22,8 @@ _SHAPES = {
     "branch": '<circle cx="7" cy="5.5" r="2.2"/><circle cx="7" cy="18.5" r="2.2"/>'
     '<circle cx="17" cy="7.5" r="2.2"/><path d="M7 8v8M17 10c0 4-10 2-10 6"/>',
     "compare": '<rect x="3" y="5" width="7" height="14" rx="2"/><rect x="14" y="5" width="7" height="14" rx="2"/>',
+    "band": '<path d="M3 4c5 0 8 8 18 8v8C11 20 8 11 3 11z" fill="currentColor" fill-opacity=".3" stroke="none"/>'
+    '<path d="M3 7.5c5 0 8 8.5 18 8.5"/>',
     "freeze": '<path d="M7 3.5h10a1 1 0 0 1 1 1v16l-6-4.5-6 4.5v-16a1 1 0 0 1 1-1z"/>',
     "close": '<path d="M6.5 6.5l11 11M17.5 6.5l-11 11"/>',
     "back": '<path d="M19 12H5M11 6l-6 6 6 6"/>',

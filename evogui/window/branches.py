@@ -11,6 +11,7 @@ from evocore.examples import examples
 from evocore.runs.snapshot.reading import read_summary
 from evogui.engine.open_runs import OpenRuns, Status
 from evogui.services.document import Document
+from evogui.services.other_seeds import SEEDS_HELP, OtherSeeds
 from evogui.services.session import Session
 from evogui.widgets import dialogs
 from evogui.widgets.actions import add, changing_menu, note, quoted
@@ -23,9 +24,12 @@ OTHER_ARITHMETIC = (
 
 
 class Branches(QObject):
-    def __init__(self, window: QWidget, session: Session, document: Document, notices: Notices) -> None:
+    def __init__(
+        self, window: QWidget, session: Session, document: Document, notices: Notices, seeds: OtherSeeds
+    ) -> None:
         super().__init__(window)
         self._window, self._session, self._document, self._notices = window, session, document, notices
+        self._seeds = seeds
         self.menu = changing_menu("&Branch", window, self._fill_branches)
         self.compare_menu = changing_menu("&Compare", window, self._fill_comparison)
         self._seen: Status | None = None
@@ -78,9 +82,17 @@ class Branches(QObject):
         session, present = self._session, status.frame.branch
         chosen = {frame.branch for frame in status.compared[: len(status.compared) - len(status.guests)]}
         room = len(status.compared) < MAX_COMPARED
+        add(
+            menu,
+            "Is that &just this seed?",
+            partial(self._seeds.show, not self._seeds.shown),
+            help=SEEDS_HELP,
+            checked=self._seeds.shown,
+        )
+        menu.addSeparator()
         if len(session.branches) == 1:
             note(menu, "To make a branch, rewind and change a setting")
-        elif 2 < len(session.branches) <= MAX_COMPARED - len(status.guests):
+        elif len(session.branches) <= MAX_COMPARED - len(status.guests):
             add(menu, "&All branches", partial(session.compare, session.branches))
         for name in (name for name in session.branches if name != present):
             toggle = partial(session.compare, chosen ^ {name})

@@ -13,6 +13,7 @@ from evocore.base.errors import InputError
 from evocore.model.catalogue import preset_of
 from evocore.model.presets import Preset
 from evocore.model.settings import Settings, Value
+from evogui.services.restarts import KEEP
 from evogui.services.session import Session
 from evogui.views.captions import value_text
 from evogui.widgets.basic import Button, Label, column, empty, framed, row, scrolling, set_role
@@ -66,7 +67,9 @@ class Controls(QFrame):
         self._waiting_text = Label(wrap=True)
         self.restart = Button("Restart", self.restart_requested.emit, "primary")
         self.undo = Button("Undo", self._undo, help="Keep the settings that this run has.")
-        self.waiting_box = framed(column(self._waiting_text, row(self.restart, self.undo), margin=8), "notice")
+        self.keep = Button(KEEP, help="Restart, and evolve the new run side by side with this one.")
+        answers = row(self.restart, self.undo), self.keep
+        self.waiting_box = framed(column(self._waiting_text, *answers, margin=8), "notice")
         self.setLayout(column(self._area, self.waiting_box, margin=3))
         self.waiting_box.hide()
         session.run_replaced.connect(self._on_new_run)

@@ -15,7 +15,9 @@ from evogui.services.autosave import Autosave
 from evogui.services.document import Document
 from evogui.services.host import ToolWidget
 from evogui.services.jobs import Jobs
-from evogui.services.session import Session, Then
+from evogui.services.other_seeds import OtherSeeds
+from evogui.services.restarts import Restarts
+from evogui.services.session import Session
 from evogui.services.shelf import Shelf
 from evogui.theme import Theme
 from evogui.widgets import dialogs
@@ -54,13 +56,15 @@ class MainWindow(QMainWindow):
         self.document = Document(self, self.session, self.jobs, self.notices)
         self.autosave = Autosave(self.session, self.document, self.jobs, self.notices)
         self.shelf = Shelf(self.session, self.jobs, self.views)
-        self.branches = Branches(self, self.session, self.document, self.notices)
+        self.other_seeds = OtherSeeds(self.session, self.jobs, self.views)
+        self.restarts = Restarts(self.session, self.document, self.shelf, self.notices, self.controls.overrides)
+        self.branches = Branches(self, self.session, self.document, self.notices, self.other_seeds)
         self._waiting = BusyNotice(self.session, self.notices, self.workspace.welcome)
         self.transport = Transport(self.session)
         self.timeline = Timeline(self.session)
         self._centre = framed(column(self.transport, self.workspace, self.timeline, spacing=0))
         self.setCentralWidget(self._centre)
-        self._menus = Menus(self, self, self.workspace, self.transport, self.timeline, self.branches)
+        self._menus = Menus(self, self, self.workspace, self.transport, self.timeline, self.branches, self.restarts)
         self._connect()
         self.setWindowIcon(QIcon(resource("icon.svg")))
         self.setAcceptDrops(True)
@@ -77,33 +81,27 @@ class MainWindow(QMainWindow):
         self.document.renamed.connect(self._show_title)
         self.document.saved.connect(lambda news: self.notices.say(f"{news} {self.controls.reminder()}".strip()))
         self.appearance.changed.connect(self._show_theme)
-        self.controls.restart_requested.connect(self.restart)
+        self.controls.restart_requested.connect(self.restarts.restart)
+        self.controls.keep.clicked.connect(self.restarts.keep_and_compare)
         self.controls.page_wanted.connect(self._open_editor)
         self.controls.attention_wanted.connect(lambda wanted: self.workspace.show_controls(wanted or None))
         self.workspace.changed.connect(self._name_broken_plugins)
         self.workspace.changed.connect(lambda: transport.settings.setChecked(self.workspace.controls_shown))
         transport.settings.clicked.connect(self.workspace.show_controls)
         transport.preset_chosen.connect(self.choose_preset)
-        transport.seed_chosen.connect(lambda seed: self.restart(seed, self.drafts.hold()))
-        transport.restart.clicked.connect(lambda: self.restart())
-        transport.new_seed.clicked.connect(self.reseed)
+        transport.seed_chosen.connect(lambda seed: self.restarts.restart(seed, self.drafts.hold()))
+        transport.restart.clicked.connect(lambda: self.restarts.restart())
+        transport.new_seed.clicked.connect(self.restarts.reseed)
         transport.projector.clicked.connect(self.appearance.set_projector)
-        self.timeline.freeze.clicked.connect(self.shelf.freeze)
+        self.timeline.freeze.clicked.connect(lambda: self.shelf.freeze())
+        self.timeline.seeds.clicked.connect(self.other_seeds.show)
+        self.other_seeds.changed.connect(lambda: self.timeline.seeds.setChecked(self.other_seeds.shown))
         self.shelf.frozen.connect(self._announce_frozen)
         self.views.picked.connect(self._open_on_pick)
         self.views.time.step_chosen.connect(session.seek)
 
     def choose_preset(self, name: str) -> None:
         self.document.start(name, self.session.frame.seed if self.session.frame else 1)
-
-    def restart(self, seed: int | None = None, then: Then = None) -> None:
-        """Start again with the settings on show."""
-        if frame := self.session.frame:
-            seed = frame.seed if seed is None else seed
-            self.document.start(preset_of(frame), seed, self.controls.overrides(), then, settings_kept=True)
-
-    def reseed(self) -> None:
-        self.restart(self.document.unused_seed())
 
     def open_file(self, path: Path) -> None:
         tool = next((tool for tool in self.workspace.offered() if tool.opens_files == path.suffix.lower() != ""), None)

@@ -6,20 +6,19 @@ from itertools import groupby
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from evocore.base.errors import InputError
-from evocore.base.limits import MAX_STEPS, whole_number
-from evocore.base.typed_numbers import parse_whole
 from evocore.examples import Example, examples
-from evocore.model.catalogue import preset_of
 from evogui.services.descriptor import Tool
 from evogui.services.host import Host
 from evogui.services.preferences import Colours, read_preferences, remember
+from evogui.services.restarts import Restarts
 from evogui.widgets import dialogs
 from evogui.widgets.actions import add, changing_menu, note, quoted
 from evogui.widgets.basic import literal
+from evogui.widgets.exploring.curves_menu import fill_zoom
 from evogui.window.about import about_box, log_box
 from evogui.window.branches import Branches
 from evogui.window.exporting import Exporting
+from evogui.window.goals import Goals
 from evogui.window.notes import NotesDialog
 from evogui.window.timeline import Timeline
 from evogui.window.transport import Transport
@@ -38,9 +37,11 @@ class Menus:
         transport: Transport,
         timeline: Timeline,
         branches: Branches,
+        restarts: Restarts,
     ) -> None:
         self._window, self._host, self._workspace = window, host, workspace
         self._transport, self._timeline = transport, timeline
+        self._restarts, self._goals = restarts, Goals(window, host)
         self._exporting = Exporting(window, host, workspace)
         explore = self._explore_menu()
         self._transport.explore.setMenu(explore)
@@ -94,30 +95,17 @@ class Menus:
         add(menu, "&Play or pause\tSpace", session.toggle)
         add(menu, "&Step", session.step, "Ctrl+Right")
         add(menu, "Step &back", self._timeline.step_back, "Ctrl+Left")
-        add(menu, "&Go to step…", self._ask_for_step, "Ctrl+G")
+        add(menu, "&Go to step…", self._goals.ask_for_step, "Ctrl+G")
+        add(menu, "Play &until…", self._goals.ask_for_threshold, "Ctrl+U", "Stop when a statistic passes a value.")
+        add(menu, "Go to the best individual e&ver", self._goals.go_to_best, "Ctrl+B")
         menu.addSeparator()
         add(menu, "&Faster", partial(self._transport.change_speed, 3), "Ctrl+Up")
         add(menu, "S&lower", partial(self._transport.change_speed, -3), "Ctrl+Down")
         menu.addSeparator()
         add(menu, "&Restart", self._transport.restart.click, "Ctrl+R")
+        add(menu, "Restart, &keep and compare", self._restarts.keep_and_compare, "Ctrl+K")
         add(menu, "&New seed", self._transport.new_seed.click, "Ctrl+Shift+R")
         return menu
-
-    def _ask_for_step(self) -> None:
-        session = self._host.session
-
-        def go(text: str) -> None:
-            try:
-                step = whole_number("The step", parse_whole(text), 0, MAX_STEPS)
-            except InputError as error:
-                self._host.show_error(error)
-            else:
-                session.seek(step, then=lambda: session.run_to(step, flat_out=True))
-
-        if frame := session.frame:
-            dialogs.ask_text(
-                self._window, f"Rewind, or run flat out, to {frame.step_name}:", str(preset_of(frame).steps), go
-            )
 
     def _fill_examples(self, menu: QMenu) -> None:
         note(menu, "Precomputed end states")
@@ -157,6 +145,7 @@ class Menus:
         for index in range(9):
             self._window.addAction(f"Enlarge view {index + 1}", f"Ctrl+{index + 1}", partial(self._enlarge, index))
         add(menu, "&All views", partial(self._enlarge, None), "Ctrl+0")
+        menu.addMenu(changing_menu("&Time plots", menu, lambda zoom: fill_zoom(zoom, self._host.views.time)))
         menu.addSeparator()
         settings = add(menu, "&Settings", lambda: workspace.show_controls(not workspace.controls_shown), "Ctrl+,")
         projector = add(menu, "&Projector mode", lambda: appearance.set_projector(not appearance.projector), "F5")

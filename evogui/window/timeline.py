@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QToolTip
 
 from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
+from evogui.services.other_seeds import SEEDS_HELP
 from evogui.services.session import Session
 from evogui.views.captions import value_text
 from evogui.widgets.basic import Button, Readout, elided, em, row, tip
@@ -80,8 +81,11 @@ class Timeline(QFrame):
         self.branch = Button("main", None, "quiet", "branch", "Switch, rename or delete branches.")
         self.compare = Button("Compare", None, "quiet", "compare", "Show up to four branches or snapshots together.")
         self.freeze = Button("Freeze", None, "quiet", "freeze", "Put the run on the shelf as it stands (Ctrl+F).")
+        self.seeds = Button("Other seeds", None, "quiet", "band", f"Is that just this seed? {SEEDS_HELP}")
+        self.seeds.setCheckable(True)
+        self.seeds.hide()  # Until there is a curve to wonder about.
         self._branch_name = ""
-        layout = row(self.position, self.track, self.branch, self.compare, self.freeze)
+        layout = row(self.position, self.track, self.seeds, self.branch, self.compare, self.freeze)
         layout.setContentsMargins(14, 5, 8, 5)
         self.setLayout(layout)
         session.status_changed.connect(self._follow)
@@ -93,7 +97,7 @@ class Timeline(QFrame):
         self.fit()
 
     def fit(self) -> None:
-        for button in (self.compare, self.freeze):
+        for button in (self.seeds, self.compare, self.freeze):
             button.set_compact(self.width() < WORDY_EMS * em(self))
         self.branch.relabel(elided(self._branch_name, self, self.width() // 5), "branch")
         self.branch.setAccessibleName(f"Branch: {self._branch_name}")
@@ -118,6 +122,7 @@ class Timeline(QFrame):
         if self._session.settled and not self.track.isSliderDown():
             self._wanted = None
         self.track.show_frame(frame, frame.step if self._wanted is None else self._wanted)
+        self.seeds.setVisible(frame.last_step > 0)
         if frame.branch != self._branch_name:
             self._branch_name = frame.branch
             self.fit()

@@ -77,14 +77,16 @@ class Driver:
 
     def write(self, field, text):
         """Type over what a field holds, and press no Enter."""
+        top = field.window()
         self.click(field)
-        self.press(Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier, field.window())
+        self.press(Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier, top)
         for key in text or [Qt.Key.Key_Backspace]:
-            self.press(key, window=field.window())
+            self.press(key, window=top)
 
     def type(self, field, text):
+        top = field.window()
         self.write(field, text)
-        self.press(Qt.Key.Key_Return, window=field.window())
+        self.press(Qt.Key.Key_Return, window=top)
 
     def drag(self, slider, values):
         handle, first = self.reach(slider, slider.point(values[0]).toPoint())

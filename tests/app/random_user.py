@@ -22,6 +22,7 @@ from app.driving import Driver
 from evogui.plots.reading import stops
 from evogui.widgets.fields import NumberField
 from evogui.widgets.plot import PlotWidget
+from evogui.window.goals import ThresholdDialog
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 TEXTS = ("3", "12", "40", "", "main", "<b>bold</b> & $x$", "=1+1", "a/b")
@@ -73,6 +74,21 @@ class RandomUser(Driver):
 
     def type_seed(self):
         self.operate_any([self.window.transport.seed])
+
+    def ask_other_seeds(self):
+        self.operate_any([self.window.timeline.seeds])
+
+    def keep_and_compare(self):
+        self.choose_from(self.menu("Run"), "Restart, keep")
+
+    def play_until(self):
+        self.choose_from(self.menu("Run"), "Play until")
+
+    def go_to_best(self):
+        self.choose_from(self.menu("Run"), "Go to the best")
+
+    def export(self):
+        self.choose_from(self.menu("File"), "Export")
 
     def play(self):
         self.click(self.window.transport.play)
@@ -202,6 +218,9 @@ class RandomUser(Driver):
                 self.answer_file_dialog(dialog)
             elif isinstance(dialog, QInputDialog):
                 self.type(dialog.findChild(QLineEdit), self.pick(TEXTS))
+            elif isinstance(dialog, ThresholdDialog):
+                self.operate(self.pick((dialog.statistic, dialog.relation), lambda choice: choice.accessibleName()))
+                self.type(dialog.value, self.pick(NUMBERS))
             else:
                 for field in dialog.findChildren(QLineEdit):
                     field.setText(self.pick(TEXTS))

@@ -23,7 +23,16 @@ SEED = os.environ.get("EVOGUI_RANDOM_SEED", "1")
 ROUND = (
     *("play", "step", "change", "rewind", "inspect") * 2,
     *("change", "change_speed", "branch", "compare", "use_views", "sweep", "save", "open", "use_any_menu"),
-    *("answer_notice", "resize", "type_seed"),
+    *(
+        "answer_notice",
+        "resize",
+        "type_seed",
+        "ask_other_seeds",
+        "keep_and_compare",
+        "play_until",
+        "go_to_best",
+        "export",
+    ),
 )
 REPLAY_SECONDS = 3
 """A longer history, such as that of a precomputed example, is replayed from a checkpoint on."""
@@ -84,6 +93,8 @@ def assert_nothing_stale(window):
     assert (window.timeline.track.value(), window.timeline.track.maximum()) == (frame.step, frame.last_step)
     assert window.timeline.branch.accessibleName().endswith(frame.branch)
     assert window.transport.play.accessibleName() == "Play"
+    assert window.timeline.seeds.isChecked() == window.other_seeds.shown
+    assert all(other.first_settings == due.first_settings for other in window.views.other_seeds)
     assert window.transport.seed.text() == str(frame.seed)
     # A setting without effect may have been carried along by one that waits for a restart.
     idle = frame.settings.unavailable() if window.controls.reminder() else {}

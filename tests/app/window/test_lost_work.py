@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from PySide6.QtCore import QEvent, QObject, QTimer
@@ -14,6 +15,7 @@ from app.driving import Driver, built
 from evocore import Run
 from evocore.base.log import log_file, logging_to_file
 from evocore.runs.journal import journal_summary
+from evogui.services.autosave import RENEWAL_MS
 
 
 def save(drive, path=None):
@@ -165,10 +167,16 @@ def test_opening_menus_again_and_again_leaves_nothing_behind(window, drive):
     assert counts[-1] <= counts[1]
 
 
-def test_no_timer_runs_in_a_paused_window(window, drive):
+def test_no_timer_runs_in_a_paused_window_but_the_one_that_renews_the_autosaves_lock(window, drive):
     drive.run_to(3)
     for tool in window.workspace.offered():
         window.show_tool(tool.key)
     drive.finish_jobs()
-    timers = [each for each in window.findChildren(QTimer) if each.parent() is not window.autosave]
-    drive.until(lambda: not any(each.isActive() for each in timers))
+
+    def running():
+        timers = [each for each in window.findChildren(QTimer) if each.interval() != RENEWAL_MS]
+        return [type(each.parent()).__name__ for each in timers if each.isActive()]
+
+    with suppress(drive.qtbot.TimeoutError):
+        drive.qtbot.waitUntil(lambda: not running(), timeout=20_000)
+    assert running() == []

@@ -170,7 +170,7 @@ def test_the_window_is_up_before_the_run_and_says_that_it_compiles(open_window, 
 def test_an_error_on_the_worker_is_shown_and_the_run_can_still_be_saved(window, drive, monkeypatch, tmp_path):
     drive.run_to(5)
     with monkeypatch.context() as patch:
-        patch.setattr(Run, "advance", lambda *_: 1 / 0)
+        patch.setattr(Run, "advance", lambda *_, **__: 1 / 0)
         drive.click(window.transport.play)
         assert "ZeroDivisionError" in drive.answer("OK")
     assert not window.session.playing

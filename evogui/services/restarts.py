@@ -1,0 +1,116 @@
+"""Starting again with the settings on show, in the place of the run or beside it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from evocore.base.limits import MAX_COMPARED
+from evocore.model.catalogue import preset_of
+from evocore.model.settings import Value
+from evocore.runs.snapshot import Snapshot
+from evogui.engine.open_runs import OpenRuns, Status
+from evogui.services.document import Document
+from evogui.services.session import Session, Then
+from evogui.services.shelf import Shelf
+from evogui.widgets.notices import Notices
+
+KEEP = "Keep and compare"
+EARLIER = "earlier run"
+
+
+class Restarts:
+    def __init__(
+        self,
+        session: Session,
+        document: Document,
+        shelf: Shelf,
+        notices: Notices,
+        overrides: Callable[[], Mapping[str, Value]],
+    ) -> None:
+        """`overrides` gives the settings on show, where they are not the preset's."""
+        self._session, self._document, self._shelf, self._notices = session, document, shelf, notices
+        self._overrides = overrides
+
+    def restart(self, seed: int | None = None, then: Then = None) -> None:
+        """It plays if this run was playing. `then` is called as soon as the new run has been asked for."""
+        if (old := self._session.status) is None:
+            return
+        start = partial(self._start, seed, self._overrides(), self._session.playing, then)
+        if self._document.blank:
+            start(old.guests, partial(self._offer_to_compare, old))
+        else:
+            # Whoever was asked has had the offer.
+            arrived = None if self._session.unsaved else partial(self._offer_to_compare, old)
+            keep = {KEEP: partial(self._keep, start)}
+            self._document.replace(partial(start, {}, arrived), "starting another", keep)
+
+    def reseed(self) -> None:
+        self.restart(self._document.unused_seed())
+
+    def keep_and_compare(self) -> None:
+        if self._session.status:
+            start = partial(self._start, None, self._overrides(), self._session.playing, None)
+            self._session.pause()
+            self._keep(start)
+
+    def _keep(self, start: Callable[[Mapping[str, Snapshot], Then], object]) -> None:
+        """A comparison holds one branch, and only while it lasts. So unsaved work goes to the shelf first."""
+
+        def shelve() -> None:
+            old = self._session.status
+            assert old is not None
+            self._document.check_source()
+            if self._session.unsaved and not self._document.blank:
+                news = partial(self._notices.say, "The earlier run is on the shelf too.")
+                self._shelf.freeze(lambda: start(_company(old), news) if unchanged(old) else self._keep(start))
+            else:
+                start(_company(old), None)
+
+        def unchanged(old: Status) -> bool:
+            now = self._session.status
+            return now is not None and (now.serial, now.revision) == (old.serial, old.revision)
+
+        if self._session.playing:
+            self._session.pause()
+        self._session.when_settled(shelve)
+
+    def _start(
+        self,
+        seed: int | None,
+        settings: Mapping[str, Value],
+        play: bool,
+        then: Then,
+        guests: Mapping[str, Snapshot],
+        arrived: Then,
+    ) -> None:
+        frame = self._session.frame
+        assert frame is not None
+        self._session.start(preset_of(frame), frame.seed if seed is None else seed, settings, arrived)
+        if guests:
+            self._session.edit(partial(_seat, guests))
+        if play:
+            self._session.play()
+        if then:
+            then()
+
+    def _offer_to_compare(self, old: Status) -> None:
+        new = self._session.frame
+        if new and (new.settings != old.frame.settings or (old.frame.last_step and new.seed != old.frame.seed)):
+            seat = partial(self._session.edit, partial(_seat, _company(old)))
+            self._notices.say("The run has started again.", {"Compare with the earlier one": seat})
+
+
+def _company(old: Status) -> dict[str, Snapshot]:
+    """The earlier run, after as many of its own guests as there is room for."""
+    names = (EARLIER, *(f"{EARLIER} ({number})" for number in range(2, MAX_COMPARED + 2)))
+    label = next(name for name in names if name not in old.guests)
+    return dict([*old.guests.items(), (label, old.snapshot)][1 - MAX_COMPARED :])
+
+
+def _seat(guests: Mapping[str, Snapshot], runs: OpenRuns) -> None:
+    """They stand at the run's step, and go on with it."""
+    step = runs.run.step
+    runs.stop_comparing()
+    for label, snapshot in guests.items():
+        runs.invite(snapshot, label)
+    runs.together = True
+    runs.seek(step)

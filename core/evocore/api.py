@@ -38,6 +38,10 @@ __all__ = [
 ]
 
 
-def evaluate(run: Run, circles: int = 100, progress: Progress | None = None) -> evaluation.Evaluation:
-    """Let a plasticity run's present population live again on fresh circles. The run is left as it is."""
-    return evaluation.evaluate(run.state, run.settings, run.seed, circles, run.crew, progress)
+def evaluate(run: Run, circles: int = 100, progress: Progress | None = None, **world: object) -> evaluation.Evaluation:
+    """Let a plasticity run's present population live again on fresh circles. The run is left as it is.
+
+    Settings such as `points="mine.csv"` or `change_age=30` give it something else to learn.
+    """
+    settings = evaluation.in_world(run.settings, world)
+    return evaluation.evaluate(run.state, settings, run.seed, circles, run.crew, progress)

@@ -1,4 +1,4 @@
-"""Precomputed end states: one for each preset, and any more that its experiment lists.
+"""Precomputed end states: one for each preset that `has_example`, and any more that its experiment lists.
 
 `python -m evocore.making_examples` writes them. Each file's notes end with the command that remakes its run.
 """

@@ -12,7 +12,7 @@ from evocore.runs.run import DEFAULT_SEED, Run
 def recipes() -> Iterator[tuple[Condition, str]]:
     """Each with its title."""
     for described in descriptors().values():
-        yield from ((whole(each.name, each), each.title) for each in described.presets)
+        yield from ((whole(each.name, each), each.title) for each in described.presets if each.has_example)
         yield from ((condition, title) for title, condition in described.more_examples.items())
 
 

@@ -39,7 +39,7 @@ def _colours(theme: Theme) -> tuple[str, str]:
 
 def _wiring(weights: Array, theme: Theme, room: float) -> Chart:
     """Inputs at the bottom and the output at the top. Hidden units stand in the order of their outgoing weights."""
-    hidden, output = layers_of(weights)
+    hidden, output = layers_of(weights, len(weights) // 4)
     order = np.argsort(output[:-1, 0], kind="stable")
     places = (np.arange(len(order)) + 0.5) / len(order)
     layers = [

@@ -19,4 +19,5 @@ STATISTICS = {
     "decay": Statistic("weight decay", "decay"),
     "beta": Statistic("final plasticity β", "β"),
     "tau": Statistic("plasticity's time scale τ", "τ in years"),
+    "units_hidden": Statistic("mean number of hidden units", "units"),
 }

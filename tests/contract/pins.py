@@ -10,6 +10,7 @@ from pathlib import Path
 from evocore import Run
 from evocore.model.catalogue import presets
 from evocore.model.experiment import ARITHMETIC_VERSION
+from evocore.plasticity.worlds.points import Points
 from evocore.what_where.shapes import Shapes
 
 FILE = Path(__file__).with_name("digests.json")
@@ -30,21 +31,32 @@ _OFF_THE_PRESETS = {
     "single-rate": ("plasticity-g1", {"single_rate": True, "age_dependent": False}),
     "second-stage-g1g1": ("plasticity-g1g1", {"mastery_errors": 200}),
     "second-stage-g1g2": ("plasticity-g1g2", {"mastery_errors": 200}),
+    "half-planes": ("plasticity-g1", {"boundary": "half-plane", "hidden_units": 3, "label_noise": 0.05}),
+    "moving-rings": ("plasticity-g1", {"boundary": "ring", "hidden_units": 64, "change_age": 30}),
+    "moving-checkerboards": ("plasticity-ss", {"boundary": "checkerboard", "change_rate": 0.1}),
+    "painted": ("plasticity-g1", {"painting": "011/001", "change_age": 30}),
+    "moons": ("plasticity-ss", {"boundary": "points", "change_rate": 0.1, "evolve_size": True}),
+    "own-points": ("plasticity-g1", {"points": Points.samples()[-1], "label_noise": 0.1}),
 }
+_NEWER_THAN_THE_FIRST_PINS = {"plasticity": {"units_hidden"}}
+"""A pin hashes the statistics that there were when it was made. All but the first pins name theirs."""
 
 
 def computed(pin):
     settings = presets()[pin["preset"]].experiment.settings_type(**pin["settings"])
     run = Run.start(pin["preset"], 1, settings)
     run.advance(pin["steps"])
-    return {"state": run.digest, "history": hashlib.sha256(run.frame().history.tobytes()).hexdigest()}
+    newer = _NEWER_THAN_THE_FIRST_PINS.get(run.experiment.name, ())
+    columns = pin.get("columns") or [name for name in run.experiment.columns if name not in newer]
+    history = run.frame().history[:, [run.experiment.columns.index(name) for name in columns]]
+    return {"state": run.digest, "history": hashlib.sha256(history.tobytes()).hexdigest()}
 
 
 def _new_pin(name, changes):
     preset = presets()[name]
     settings = preset.settings.changed({"population": 19} | changes)
     steps = min(200, max(3, int(_SECONDS_EACH / preset.experiment.step_seconds(settings))))
-    pin = {"preset": name, "steps": steps, "settings": settings.model_dump()}
+    pin = {"preset": name, "steps": steps, "settings": settings.model_dump(), "columns": preset.experiment.columns}
     return pin | {"digests": computed(pin)}
 
 

@@ -45,9 +45,17 @@ def test_what_where(preset, settings):
         assert executed(LAYER, WHAT_WHERE)["errors"] == pytest.approx(run.state["errors"][individual], rel=1e-5)
 
 
-@pytest.mark.parametrize(("preset", "steps"), [("plasticity-g1", 2), ("plasticity-ss", 0), ("plasticity-ss", 20)])
-def test_plasticity(preset, steps):
-    run = Run.start(preset, settings={"population": 8})
+@pytest.mark.parametrize(
+    ("preset", "steps", "settings"),
+    [
+        ("plasticity-g1", 2, {}),
+        ("plasticity-ss", 0, {}),
+        ("plasticity-ss", 20, {}),
+        ("plasticity-size", 1, {"points": "moons", "label_noise": 0.1}),
+    ],
+)
+def test_plasticity(preset, steps, settings):
+    run = Run.start(preset, settings={"population": 8, **settings})
     run.advance(steps)
     settled = 0
     for individual in range(8):

@@ -21,6 +21,8 @@ class Preset:
     """Steps a second at which a person can follow it."""
     order: int = 1000
     """Its place in the menu."""
+    has_example: bool = True
+    """A precomputed run of it is shipped."""
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from evocore.kernels.streams import BREEDING, LIFE, below, draw, stream, uniform
 from evocore.model.genes import draw_genes, geometric_mean, inherit_genes
 from evocore.model.heredity import SURVIVOR
 from evocore.model.selection import DIVERGED_COST, DRIFT, Selection, other_than, select
-from evocore.plasticity.kernels import Circles, Networks, Stint, be_born, live_leg
-from evocore.plasticity.task import BETA, ETA, GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, TAU
+from evocore.plasticity.kernels import Networks, Stint, be_born, live_leg
+from evocore.plasticity.task import BETA, ETA, GENES, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, SIZE, TAU
 
 SCHEMES = ("ss", "g1", "g1g1", "g1g2")
 SS, G1, G1G1, G1G2 = range(4)
 _SUMMARY = ("error_mean", "error_median", "error_best", "over_100", "stage", "window", "age_mean", "diverged")
-COLUMNS = _SUMMARY + GENES
+COLUMNS = (*_SUMMARY, *GENES, "units_hidden")
 _FIRST_GENE_COLUMN = len(_SUMMARY)
 _OLD_AGE, _MOTHER, _FATHER, _GENES = range(4)  # The streams of one place in the population.
 
@@ -24,7 +24,7 @@ _OLD_AGE, _MOTHER, _FATHER, _GENES = range(4)  # The streams of one place in the
 class PlasticityRules(NamedTuple):
     scheme: int
     selection: Selection
-    circles: Circles
+    gene_ranges: Array
     parent_contest: int
     mutation_rate: float
     mutation_size: float
@@ -80,18 +80,18 @@ def _renew(networks: Networks, record: Record, rules: PlasticityRules, seed: int
         key = stream(seed, BREEDING, step, i)
         if step == 0 or parents[i, 1] != SURVIVOR:
             if step == 0:
-                draw_genes(genes[i], GENE_RANGES, draw(key, _GENES))
+                draw_genes(genes[i], rules.gene_ranges, draw(key, _GENES))
             else:
                 mother, father = before[parents[i, 0]], before[parents[i, 1]]
                 rate, size = rules.mutation_rate, rules.mutation_size
-                inherit_genes(genes[i], mother, father, GENE_RANGES, rate, size, draw(key, _GENES))
+                inherit_genes(genes[i], mother, father, rules.gene_ranges, rate, size, draw(key, _GENES))
             if rules.single_rate:
                 genes[i, ETA + 1] = genes[i, ETA + 2] = genes[i, ETA + 3] = genes[i, ETA]
             if not rules.age_dependent:
                 genes[i, BETA] = genes[i, TAU] = 0  # β = 1 makes s(t) = 1.
         elif rules.scheme == SS:
             continue
-        be_born(networks, i, stream(seed, LIFE, step, i), rules.circles)
+        be_born(networks, i, stream(seed, LIFE, step, i))
         for age in range(LIFETIME):
             record.errors_by_age[i, age] = NOT_LIVED
 
@@ -147,7 +147,7 @@ def _judge(networks: Networks, record: Record, rules: PlasticityRules, lived: Ar
     """Record the years just lived, and write the costs and the step's statistics."""
     count, years = lived.shape
     tally = np.zeros(PATTERNS_PER_YEAR + 1, np.int64)
-    total = ages = diverged = over_100 = 0
+    total = ages = units = diverged = over_100 = 0
     for i in range(count):
         for year in range(years):
             age = networks.age[i] - years + year
@@ -166,13 +166,15 @@ def _judge(networks: Networks, record: Record, rules: PlasticityRules, lived: Ar
         total += errors
         over_100 += errors > 100
         ages += networks.age[i]
+        units += networks.units[i]
         diverged += networks.diverged[i]
     row[0] = total / count
     row[1] = (_nth_lowest(tally, (count - 1) // 2) + _nth_lowest(tally, count // 2)) / 2
     row[2], row[3] = _nth_lowest(tally, 0), over_100 / count
     row[4], row[5], row[6], row[7] = record.stage[()], record.window[()], ages / count, diverged
-    for gene in range(networks.genes.shape[1]):
+    for gene in range(SIZE):
         row[_FIRST_GENE_COLUMN + gene] = geometric_mean(networks.genes, gene)
+    row[_FIRST_GENE_COLUMN + SIZE] = units / count
 
 
 @kernel

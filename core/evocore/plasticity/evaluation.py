@@ -1,6 +1,6 @@
 """The paper's test of an evolved population: everyone lives again on fresh circles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from evocore.kernels.streams import EVALUATION, stream
 from evocore.model.experiment import Progress, State
 from evocore.model.settings import Settings
 from evocore.plasticity.lives import live_years, newborn
-from evocore.plasticity.settings import PlasticitySettings
+from evocore.plasticity.settings import WORLD, PlasticitySettings
 from evocore.plasticity.task import LATE_YEARS, LIFETIME, PATTERNS_PER_YEAR
 
 MAX_CIRCLES = 100_000
@@ -57,10 +57,19 @@ def _fresh_lives(seed: int, circle: Array, individual: Array) -> Array:
     return lives
 
 
-def evaluations(state: State, settings: Settings, seed: int, circles: int, crew: Crew) -> Iterator[Evaluation]:
-    """Give each individual `circles` new lives, yielding all that is known after each batch. Raises `Cancelled`."""
+def in_world(settings: Settings, changes: Mapping[str, object]) -> PlasticitySettings:
+    """The settings with something else to learn. Raises `InputError`."""
     if not isinstance(settings, PlasticitySettings):
         raise InputError("Only a plasticity population can be evaluated on fresh circles.")
+    changed = settings.changed(changes)
+    if others := sorted(changes.keys() - set(WORLD)):
+        raise InputError(f"{others[0]} cannot be changed for an evaluation. These can: {', '.join(WORLD)}.")
+    return changed
+
+
+def evaluations(state: State, settings: Settings, seed: int, circles: int, crew: Crew) -> Iterator[Evaluation]:
+    """Give each individual `circles` new lives, yielding all that is known after each batch. Raises `Cancelled`."""
+    settings = in_world(settings, {})
     if not 1 <= circles <= MAX_CIRCLES:
         raise InputError(f"circles must be from 1 to {MAX_CIRCLES}, not {circles}.")
     total = circles * settings.population

@@ -5,20 +5,35 @@ from collections.abc import Mapping
 import numpy as np
 
 from evocore.kernels.crew import Crew
-from evocore.model.experiment import ArraySpec, Rows, State, blank_state
+from evocore.kernels.maths import log
+from evocore.model.experiment import Array, ArraySpec, Rows, State, blank_state
 from evocore.model.selection import DIVERGED_COST, selection_of
 from evocore.plasticity.breeding import COLUMNS, SCHEMES, PlasticityRules, Record, evolve
 from evocore.plasticity.kernels import Networks, stint_of
-from evocore.plasticity.lives import circles_of
+from evocore.plasticity.lives import world_of
 from evocore.plasticity.settings import PlasticitySettings
-from evocore.plasticity.task import GENE_RANGES, GENES, LIFETIME, NOT_LIVED, PARAMETERS, PATTERNS_PER_YEAR
+from evocore.plasticity.task import GENE_RANGES, LIFETIME, NOT_LIVED, PAPER_UNITS, PATTERNS_PER_YEAR, PER_UNIT
+
+
+def gene_ranges(settings: PlasticitySettings) -> Array:
+    if not settings.evolve_size:
+        return GENE_RANGES
+    first, most = min(settings.first_units, settings.hidden_units), settings.hidden_units
+    first_gene, last_gene = ((log(units) - log(1)) / log(10) for units in (first, most))
+    return np.vstack([GENE_RANGES, [0, first_gene, 0, last_gene]])
+
+
+def units_in(state: State) -> Array:
+    """Each network's number of hidden units, which a state holds only where that is a gene."""
+    count, width = state["weights"].shape
+    return state["units"] if "units" in state else np.full(count, width // PER_UNIT, np.int32)
 
 
 def rules_of(settings: PlasticitySettings) -> PlasticityRules:
     return PlasticityRules(
         SCHEMES.index(settings.scheme),
         selection_of(settings),
-        circles_of(settings),
+        gene_ranges(settings),
         settings.parent_contest,
         settings.gene_mutation_rate,
         settings.gene_mutation_size,
@@ -51,16 +66,18 @@ class Plasticity:
         return "year" if settings.scheme == "ss" else "generation"
 
     def step_seconds(self, settings: PlasticitySettings) -> float:
-        return max(settings.population, 16) * _years_per_step(settings) * PATTERNS_PER_YEAR * 6e-9
+        size = (settings.hidden_units + 6) / (PAPER_UNITS + 6)
+        return max(settings.population, 16) * _years_per_step(settings) * PATTERNS_PER_YEAR * 6e-9 * size
 
     def layout(self, settings: PlasticitySettings) -> Mapping[str, ArraySpec]:
-        n = settings.population
-        return {
-            "genes": ArraySpec((n, len(GENES)), np.float64, GENE_RANGES[:, 2], GENE_RANGES[:, 3]),
+        n, width, ranges = settings.population, PER_UNIT * settings.hidden_units + 1, gene_ranges(settings)
+        sizes = {"units": ArraySpec((n,), np.int32, 1, settings.hidden_units)} if settings.evolve_size else {}
+        return sizes | {
+            "genes": ArraySpec((n, len(ranges)), np.float64, ranges[:, 2], ranges[:, 3]),
             "life": ArraySpec((n,), np.int64),
-            "circle": ArraySpec((n, 3), np.float32, 0, 1.5),
-            "weights": ArraySpec((n, PARAMETERS), np.float32),
-            "velocity": ArraySpec((n, PARAMETERS), np.float32),
+            "circle": ArraySpec((n, 3), np.float32, np.array([0, 0, -1.5]), 1.5),
+            "weights": ArraySpec((n, width), np.float32),
+            "velocity": ArraySpec((n, width), np.float32),
             "age": ArraySpec((n,), np.int32, 1, 2**30),
             "diverged": ArraySpec((n,), np.bool_, 0, 1),
             "errors": ArraySpec((n,), np.int32, 0, PATTERNS_PER_YEAR),
@@ -80,9 +97,10 @@ class Plasticity:
         self, state: State, settings: PlasticitySettings, seed: int, step: int, count: int, crew: Crew
     ) -> tuple[State, Rows]:
         arrays = {name: np.array(array, order="C") for name, array in state.items()}
-        networks = Networks(*(arrays[name] for name in Networks._fields))
+        own = {name: arrays[name] for name in Networks._fields if name not in ("units", "world")}
+        networks = Networks(**own, units=units_in(arrays), world=world_of(settings))
         record = Record(*(arrays[name] for name in Record._fields))
-        stint = stint_of(settings.population, _years_per_step(settings), crew.threads)
+        stint = stint_of(networks, _years_per_step(settings), crew.threads)
         rows = np.empty((count, len(COLUMNS)))
         crew.share_rounds(stint.blocks, count, evolve, networks, record, rules_of(settings), seed, step, stint, rows)
         return arrays, rows

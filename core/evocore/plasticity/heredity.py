@@ -10,7 +10,7 @@ from evocore.model.selection import Selection, selection_of
 from evocore.plasticity.breeding import match
 from evocore.plasticity.evolution import rules_of
 from evocore.plasticity.settings import PlasticitySettings
-from evocore.plasticity.task import BETA, ETA, GENES, TAU
+from evocore.plasticity.task import BETA, ETA, GENES, SIZE, TAU
 
 _SYMBOLS = {"eta": "η", "beta": "β", "tau": "τ"}
 
@@ -30,7 +30,9 @@ class PlasticityHeredity(Heredity[PlasticitySettings]):
         if not settings.age_dependent:
             del names[BETA], names[TAU]
         places, labels = np.array(list(names)), list(names.values())
-        return [Genes("Learning genes", "genes", places, names=labels, logarithmic=True, blended=True)]
+        learning = Genes("Learning genes", "genes", places, names=labels, logarithmic=True, blended=True)
+        size = Genes("Size", "genes", np.array([SIZE]), names=["hidden units"], logarithmic=True, blended=True)
+        return [size, learning] if settings.evolve_size else [learning]
 
     def measures(self, settings: PlasticitySettings) -> Sequence[Measure]:
         return [Measure("Errors in the last year", "errors", statistic="error_mean")]

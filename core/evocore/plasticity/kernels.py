@@ -1,6 +1,7 @@
-"""Birth and online learning of 2-20-1 networks, a block of `LANES` at a time.
+"""Birth and online learning of networks with two inputs, a hidden layer and one output, a block of `LANES` at a time.
 
-A life is a function of its genes and its key alone: the key gives the circle, the first weights and every pattern.
+A life is a function of its genes, its key and the world. The key gives the boundary, the first weights and every
+pattern.
 """
 
 from typing import NamedTuple
@@ -11,45 +12,51 @@ from evocore.kernels.board import NOTHING, claim, release
 from evocore.kernels.compiling import Array, allocating, helper, inlined, kernel
 from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, load, store, where
 from evocore.kernels.maths import SIGMOID_SCALE, exp10, scaled_sigmoid
-from evocore.kernels.streams import draw, uniform, words
+from evocore.kernels.streams import draw, uniform
 from evocore.model.genes import plasticity
 from evocore.plasticity.task import (
     BETA,
     DECAY,
     ETA,
     HB,
-    HIDDEN,
     HO,
     IH,
     MOMENTUM,
     OB,
-    OUTPUT_BIAS,
-    PARAMETERS,
+    PAPER_UNITS,
     PATTERNS_PER_YEAR,
     PER_UNIT,
     RANGE,
+    SIZE,
     TAU,
     TOLERANCE,
 )
+from evocore.plasticity.worlds.dealing import (
+    KEY_ROWS,
+    PER_PATTERN,
+    TAUGHT,
+    TRUTH,
+    World,
+    X,
+    Y,
+    change_if_due,
+    deal,
+    place_boundary,
+    take_keys,
+)
 
 YEARS_PER_LEG = 10
-_CIRCLE, _WEIGHTS, _FIRST_YEAR = range(3)  # The streams of a life.
+_BOUNDARY, _WEIGHTS, _FIRST_YEAR = range(3)  # The streams of a life.
 _PARTS = (IH, IH, HB, HO)
 _LAG = 6  # A unit fires so many units after it learns: two short chains of work overlap better than one long one.
+_HAND = 4  # The patterns at hand, in a ring: this one, the next, and the one that is being dealt.
 Steps = tuple[Lanes, Lanes, Lanes, Lanes]
 
 # The rows of a block's bank of traits; the first four are this year's learning rates.
-_MOMENTUM, _DECAY, _CENTRE_X, _CENTRE_Y, _RADIUS, _ERRORS, _LOST, _NET, _TRAITS = range(4, 13)
-_PARKED = 2 * PARAMETERS + HIDDEN + _TRAITS
-NO_TRACE = np.empty((0, 3, LANES), np.float32)
-
-
-class Circles(NamedTuple):
-    """Which circles there are to meet."""
-
-    radius_min: float
-    radius_max: float
-    centre_margin: float
+_MOMENTUM, _DECAY, _UNITS, _ERRORS, _LOST, _NET, _TRAITS = range(4, 11)
+WRONG, PER_TRACED = PER_PATTERN, PER_PATTERN + 1
+"""A trace has each pattern's vectors, and then 1 where the answer was an error."""
+NO_TRACE = np.empty((0, PER_TRACED, LANES), np.float32)
 
 
 class Networks(NamedTuple):
@@ -62,39 +69,43 @@ class Networks(NamedTuple):
     velocity: Array
     age: Array
     diverged: Array
+    units: Array
+    world: World
+
+
+class Dealer(NamedTuple):
+    """Where a block's patterns come from, and where they are traced to."""
+
+    hand: Bank
+    world: World
+    keys: Array
+    places: Bank
+    trace: Array
 
 
 @helper
-def be_born(networks: Networks, i: int, life: int, circles: Circles) -> None:
+def be_born(networks: Networks, i: int, life: int) -> None:
     """Start network `i` on a new life, with the genes that it has."""
     networks.life[i], networks.age[i], networks.diverged[i] = life, 0, False
-    key = draw(life, _CIRCLE)
-    for axis in range(2):
-        networks.circle[i, axis] = circles.centre_margin + uniform(key, axis) * (1 - 2 * circles.centre_margin)
-    networks.circle[i, 2] = circles.radius_min + uniform(key, 2) * (circles.radius_max - circles.radius_min)
-    key, genes = draw(life, _WEIGHTS), networks.genes
-    for role in range(PER_UNIT + 1):
-        reach = exp10(genes[i, RANGE + (_PARTS[role] if role < PER_UNIT else OB)])
-        for k in range(role, OUTPUT_BIAS, PER_UNIT) if role < PER_UNIT else range(OUTPUT_BIAS, PARAMETERS, 1):
-            networks.weights[i, k], networks.velocity[i, k] = reach * (2 * uniform(key, k) - 1), 0
+    place_boundary(networks.circle, i, networks.world, draw(life, _BOUNDARY))
+    key, genes, last = draw(life, _WEIGHTS), networks.genes, networks.weights.shape[1] - 1
+    units = last // PER_UNIT
+    if genes.shape[1] > SIZE:
+        units = min(max(int(exp10(genes[i, SIZE]) + 0.5), 1), units)
+    networks.units[i] = units
+    for k in range(last + 1):
+        networks.weights[i, k] = networks.velocity[i, k] = 0
+    for role in range(PER_UNIT):
+        reach = exp10(genes[i, RANGE + _PARTS[role]])
+        for k in range(role, PER_UNIT * units, PER_UNIT):
+            networks.weights[i, k] = reach * (2 * uniform(key, k) - 1)
+    networks.weights[i, last] = exp10(genes[i, RANGE + OB]) * (2 * uniform(key, PER_UNIT * units) - 1)
 
 
 @kernel
-def start_lives(networks: Networks, lives: Array, circles: Circles) -> None:
+def start_lives(networks: Networks, lives: Array) -> None:
     for i in range(len(lives)):
-        be_born(networks, i, lives[i], circles)
-
-
-@inlined
-def year_key(life: int, age: int) -> int:
-    return draw(life, _FIRST_YEAR + age)
-
-
-@inlined
-def point(low: Lanes, high: Lanes, pattern: Lanes) -> tuple[Lanes, Lanes]:
-    """A pattern's place in the unit square, from the halves of its year's key."""
-    bits = words(low, high, pattern)
-    return fma(floats(bits >> 16), 2.0**-16, 2.0**-17), fma(floats(bits & 0xFFFF), 2.0**-16, 2.0**-17)
+        be_born(networks, i, lives[i])
 
 
 class Stint(NamedTuple):
@@ -103,7 +114,7 @@ class Stint(NamedTuple):
     errors: Array
     """Gets a row per network, with each year's count."""
     trace: Array
-    """Empty, or else gets each pattern's x, y and miss in the last year lived: `PATTERNS_PER_YEAR` × 3 vectors."""
+    """Empty, or else gets the last year lived: `PATTERNS_PER_YEAR` × `PER_TRACED` vectors."""
     parked: Array
     """Each block's banks, between two legs of one year."""
     blocks: int
@@ -111,12 +122,13 @@ class Stint(NamedTuple):
     patterns_per_leg: int
 
 
-def stint_of(count: int, years: int, threads: int, trace: Array = NO_TRACE) -> Stint:
+def stint_of(networks: Networks, years: int, threads: int, trace: Array = NO_TRACE) -> Stint:
     """A single year is halved where that evens out the threads' shares, as with an odd number of blocks on two."""
+    count, width = networks.weights.shape
     blocks = -(-count // LANES)
     halved = years == 1 and blocks > threads and 0 < 2 * (blocks % threads) <= threads
     patterns_per_leg = PATTERNS_PER_YEAR // 2 if halved else YEARS_PER_LEG * PATTERNS_PER_YEAR
-    parked = np.empty((blocks * halved, _PARKED, LANES), np.float32)
+    parked = np.empty((blocks * halved, 2 * width + width // PER_UNIT + _TRAITS, LANES), np.float32)
     legs = -(-years * PATTERNS_PER_YEAR // patterns_per_leg)
     return Stint(np.empty((count, years), np.int16), trace, parked, blocks, legs, patterns_per_leg)
 
@@ -135,46 +147,57 @@ def live(board: Array, networks: Networks, stint: Stint) -> None:
 def live_leg(networks: Networks, stint: Stint, block: int, leg: int) -> None:
     """A network whose weights overflow is marked as diverged, gets every pattern wrong and is left with zeros."""
     count, years = stint.errors.shape
-    w, v, hidden, traits = bank(PARAMETERS), bank(PARAMETERS), bank(HIDDEN), bank(_TRAITS)
-    keys, plain = np.empty((2, LANES), np.uint32), np.empty((LANES, TAU + 1))
+    width = networks.weights.shape[1]
+    w, v, hidden, traits = bank(width), bank(width), bank(width // PER_UNIT), bank(_TRAITS)
+    hand, places = bank(_HAND * PER_PATTERN), bank(4)
+    keys, plain = np.empty((KEY_ROWS, LANES), np.uint32), np.empty((LANES, TAU + 1))
     first = block * LANES
     used = min(LANES, count - first)
+    fewest, units = width, 0
+    for i in range(first, first + used):
+        fewest, units = min(fewest, networks.units[i]), max(units, networks.units[i])
     first_year, start = divmod(leg * stint.patterns_per_leg, PATTERNS_PER_YEAR)
     stop = min(start + stint.patterns_per_leg, PATTERNS_PER_YEAR)
     if start:
-        _park(stint.parked, block, w, v, hidden, traits, False)
+        _park(stint.parked, block, w, v, hidden, traits, units, False)
     for lane in range(0 if start else LANES):
-        _enter(networks, first + lane % used, lane, w, v, traits, plain)  # Spare lanes repeat a real network.
+        _enter(networks, first + lane % used, lane, w, v, traits, plain, units)  # Spare lanes repeat a real network.
     for year in range(first_year, min(years, first_year + YEARS_PER_LEG)):
         for lane in range(LANES):
             i = first + lane % used
-            key = year_key(networks.life[i], networks.age[i])
-            keys[0, lane], keys[1, lane] = key, key >> 32
+            key = draw(networks.life[i], _FIRST_YEAR + networks.age[i])
             if not start:
+                if lane < used:
+                    change_if_due(networks.circle, i, networks.world, networks.age[i], key)
                 scale = plasticity(plain[lane, BETA], plain[lane, TAU], networks.age[i])
                 for part in range(4):
                     traits[part, lane] = scale * plain[lane, ETA + part]
-        _learn_year(w, v, hidden, traits, keys, stint.trace, start, stop)
+            take_keys(keys, places, lane, key, networks.circle, i)
+        for pattern in range(start, start + 2):
+            deal(hand, _slot(pattern), networks.world, keys, places, pattern)
+        if not start:
+            _begin_year(w, v, hidden, traits, hand, units)
+        _learn_at_size(
+            w, v, hidden, traits, Dealer(hand, networks.world, keys, places, stint.trace), start, stop, fewest, units
+        )
         if stop < PATTERNS_PER_YEAR:
-            _park(stint.parked, block, w, v, hidden, traits, True)
+            _park(stint.parked, block, w, v, hidden, traits, units, True)
             return
+        _end_year(w, v, traits, units)
         for lane in range(used):
             i = first + lane
             networks.age[i] += 1
             networks.diverged[i] |= np.isnan(traits[_ERRORS, lane])
             stint.errors[i, year] = PATTERNS_PER_YEAR if networks.diverged[i] else traits[_ERRORS, lane]
     for lane in range(used):
-        i = first + lane
-        lost = networks.diverged[i]
-        for k in range(PARAMETERS):
-            networks.weights[i, k], networks.velocity[i, k] = 0 if lost else w[k, lane], 0 if lost else v[k, lane]
+        _leave(networks, first + lane, lane, w, v, units)
 
 
 @helper
-def _park(parked: Array, block: int, w: Bank, v: Bank, hidden: Bank, traits: Bank, leaving: bool) -> None:
+def _park(parked: Array, block: int, w: Bank, v: Bank, hidden: Bank, traits: Bank, units: int, leaving: bool) -> None:
     """Put the banks away, or fetch them back."""
-    place = block * _PARKED * LANES
-    for vectors, length in ((w, PARAMETERS), (v, PARAMETERS), (hidden, HIDDEN), (traits, _TRAITS)):
+    place, width = block * parked.shape[1] * LANES, PER_UNIT * units + 1
+    for vectors, length in ((w, width), (v, width), (hidden, units), (traits, _TRAITS)):
         for k in range(length):
             if leaving:
                 store(parked, place, vectors[k])
@@ -184,15 +207,27 @@ def _park(parked: Array, block: int, w: Bank, v: Bank, hidden: Bank, traits: Ban
 
 
 @inlined
-def _enter(networks: Networks, i: int, lane: int, w: Bank, v: Bank, traits: Bank, plain: Array) -> None:
-    for k in range(PARAMETERS):
+def _enter(networks: Networks, i: int, lane: int, w: Bank, v: Bank, traits: Bank, plain: Array, units: int) -> None:
+    """The banks have room for the `units` of the block's largest network, and then the output bias."""
+    own, last = PER_UNIT * networks.units[i], PER_UNIT * units
+    for k in range(own):
         w[k, lane], v[k, lane] = networks.weights[i, k], networks.velocity[i, k]
+    for k in range(own, last):
+        w[k, lane] = v[k, lane] = 0
+    w[last, lane], v[last, lane] = networks.weights[i, -1], networks.velocity[i, -1]
     for gene in range(TAU + 1):
         if not RANGE <= gene < RANGE + 4:
             plain[lane, gene] = exp10(networks.genes[i, gene])
     traits[_MOMENTUM, lane], traits[_DECAY, lane] = plain[lane, MOMENTUM], plain[lane, DECAY]
-    for k in range(3):
-        traits[_CENTRE_X + k, lane] = networks.circle[i, k]
+    traits[_UNITS, lane] = networks.units[i]
+
+
+@inlined
+def _leave(networks: Networks, i: int, lane: int, w: Bank, v: Bank, units: int) -> None:
+    lost, last = networks.diverged[i], PER_UNIT * units
+    for k in range(PER_UNIT * networks.units[i]):
+        networks.weights[i, k], networks.velocity[i, k] = 0 if lost else w[k, lane], 0 if lost else v[k, lane]
+    networks.weights[i, -1], networks.velocity[i, -1] = 0 if lost else w[last, lane], 0 if lost else v[last, lane]
 
 
 @inlined
@@ -224,62 +259,86 @@ def _fire_unit(w: Bank, hidden: Bank, j: int, net: Lanes) -> Lanes:
 
 
 @helper
-def _learn_year(w: Bank, v: Bank, hidden: Bank, traits: Bank, keys: Array, trace: Array, start: int, stop: int) -> None:
+def _begin_year(w: Bank, v: Bank, hidden: Bank, traits: Bank, hand: Bank, units: int) -> None:
+    """Turn `v` into the weights before the present ones, and look at the first pattern."""
+    net = w[PER_UNIT * units]
+    for k in range(PER_UNIT * units + 1):
+        v[k] = w[k] - v[k]
+    for j in range(units):
+        k = PER_UNIT * j
+        hidden[j] = fma(w[k], hand[X], fma(w[k + 1], hand[Y], w[k + 2])) * SIGMOID_SCALE
+        net = _fire_unit(w, hidden, j, net)
+    traits[_LOST], traits[_ERRORS], traits[_NET] = floats(0.0), floats(0.0), net
+
+
+@inlined
+def _slot(pattern: int) -> int:
+    return (pattern & (_HAND - 1)) * PER_PATTERN
+
+
+@helper
+def _learn_at_size(
+    w: Bank, v: Bank, hidden: Bank, traits: Bank, dealer: Dealer, start: int, stop: int, fewest: int, units: int
+) -> None:
+    if fewest == units == PAPER_UNITS:  # Loops of a known length compile to quicker code.
+        _learn(w, v, hidden, traits, dealer, start, stop, PAPER_UNITS, PAPER_UNITS)
+    else:
+        _learn(w, v, hidden, traits, dealer, start, stop, fewest, units)
+
+
+@inlined
+def _learn(
+    w: Bank, v: Bank, hidden: Bank, traits: Bank, dealer: Dealer, start: int, stop: int, fewest: int, units: int
+) -> None:
     """For each pattern from `start` to `stop`: v = momentum·v + rate·gradient, then w = (1 − decay)·w + v.
 
     All of a network's weights decay alike, so within the year the banks hold them divided by what decay has left,
     `1 - lost`. A decay far below float32's resolution then still counts. And v is then just the last change of w,
     so the two banks take turns to hold the present weights and the ones before, which halves the stores.
     """
-    low, high, decay = load(keys, 0), load(keys, LANES), traits[_DECAY]
+    hand, world, keys, places, trace = dealer
+    decay, lost, errors, net = traits[_DECAY], traits[_LOST], traits[_ERRORS], traits[_NET]
     regain = 1.0 / (1.0 - decay)
     momentum = traits[_MOMENTUM] * regain
-    now, other = w, v
-    x, y = point(low, high, start)
-    next_x, next_y = point(low, high, start + 1)
-    if start:
-        lost, errors, net = traits[_LOST], traits[_ERRORS], traits[_NET]
-    else:
-        lost, errors, net = floats(0.0), floats(0.0), w[OUTPUT_BIAS]
-        for k in range(PARAMETERS):
-            v[k] = w[k] - v[k]
-        for j in range(HIDDEN):
-            k = PER_UNIT * j
-            hidden[j] = fma(w[k], x, fma(w[k + 1], y, w[k + 2])) * SIGMOID_SCALE
-            net = _fire_unit(w, hidden, j, net)
+    now, other, lag = w, v, min(_LAG, units)
     gain = (1.0 - lost) * SIGMOID_SCALE
 
     for pattern in range(start, stop):  # An even number, so the weights end in `w`.
-        dx, dy = x - traits[_CENTRE_X], y - traits[_CENTRE_Y]
-        sign = where(fma(dx, dx, dy * dy) < traits[_RADIUS] * traits[_RADIUS], 1.0, -1.0)
+        k, ahead = _slot(pattern), _slot(pattern + 1)
+        for j in range(fewest, units):  # A unit that a network lacks is silent, so its weights stay zero.
+            hidden[j] = where(j < traits[_UNITS], hidden[j], 0.0)
+        x, y, sign = hand[k + X], hand[k + Y], hand[k + TAUGHT]
         miss = scaled_sigmoid(net * (gain * sign * -1.0))  # |target - output|, accurate even when tiny.
-        errors = errors + where(TOLERANCE < miss, 1.0, 0.0)  # noqa: SIM300
-        if len(trace):
-            store(trace, 3 * pattern * LANES, x)
-            store(trace, (3 * pattern + 1) * LANES, y)
-            store(trace, (3 * pattern + 2) * LANES, miss)
+        off_truth = where(hand[k + TRUTH] * sign < 0.0, 1.0 - miss, miss) if world.label_noise else miss
+        wrong = where(TOLERANCE < off_truth, 1.0, 0.0)  # noqa: SIM300
+        errors = errors + wrong
+        for part in range(PER_TRACED if len(trace) else 0):
+            store(trace, (PER_TRACED * pattern + part) * LANES, wrong if part == WRONG else hand[k + part])
         lost = fma(decay, 1.0 - lost, lost)
         gain = (1.0 - lost) * SIGMOID_SCALE
         inner, outer = sign * regain, sign / (1.0 - lost)
         step_x, step_y = miss * (inner * traits[IH] * x), miss * (inner * traits[IH] * y)
         steps = (step_x, step_y, miss * (inner * traits[HB]), miss * (outer * traits[HO]))
-        net = _nudge(now, other, OUTPUT_BIAS, momentum, miss, outer * traits[OB])
-        x, y = next_x, next_y
-        next_x, next_y = point(low, high, pattern + 2)
+        net = _nudge(now, other, PER_UNIT * units, momentum, miss, outer * traits[OB])
+        deal(hand, _slot(pattern + 2), world, keys, places, pattern + 2)
+        x, y = hand[ahead + X], hand[ahead + Y]
         # One pass over the weights both learns from this pattern and looks at the next.
-        for j in range(_LAG):
+        for j in range(lag):
             _learn_unit(now, other, hidden, j, momentum, steps, x, y, gain)
-        for j in range(_LAG, HIDDEN):
+        for j in range(_LAG, units):
             _learn_unit(now, other, hidden, j, momentum, steps, x, y, gain)
             net = _fire_unit(other, hidden, j - _LAG, net)
-        for j in range(HIDDEN - _LAG, HIDDEN):
+        for j in range(units - lag, units):
             net = _fire_unit(other, hidden, j, net)
         now, other = other, now
+    traits[_LOST], traits[_ERRORS], traits[_NET] = lost, errors, net
 
-    if stop < PATTERNS_PER_YEAR:
-        traits[_LOST], traits[_ERRORS], traits[_NET] = lost, errors, net
-        return
-    for k in range(PARAMETERS):
+
+@helper
+def _end_year(w: Bank, v: Bank, traits: Bank, units: int) -> None:
+    """Let the year's decay take effect, and turn `v` back into the last change."""
+    lost, errors = traits[_LOST], traits[_ERRORS]
+    for k in range(PER_UNIT * units + 1):
         change = w[k] - v[k]
         w[k], v[k] = fma(w[k], lost * -1.0, w[k]), fma(change, lost * -1.0, change)
         errors = fma(change, 0.0, errors)  # NaN if the weight has overflowed.

@@ -28,5 +28,11 @@ G1G2 = Preset(
     "As G1 until half master the task; then they are judged on how soon they master it.",
     EXPERIMENT, PlasticitySettings(scheme="g1g2"), steps=400, pace=5, order=70,
 )
+SIZE = Preset(
+    "plasticity-size", "Plasticity: evolving size",
+    "As G1 with constant rates, but the number of hidden units is a gene, and starts small.",
+    EXPERIMENT, PlasticitySettings(evolve_size=True, hidden_units=40, age_dependent=False),
+    steps=200, pace=5, order=140, has_example=False,
+)
 # fmt: on
-PRESETS = (SS, G1, G1G1, G1G2)
+PRESETS = (SS, G1, G1G1, G1G2, SIZE)

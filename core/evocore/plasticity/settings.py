@@ -1,13 +1,22 @@
 """The settings of the plasticity experiment."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal, Self
 
 from pydantic import model_validator
 
 from evocore.model import evolving_settings as shared
-from evocore.model.settings import Settings, Value, setting
-from evocore.plasticity.task import LIFETIME, PATTERNS_PER_YEAR
+from evocore.model.settings import SettingInfo, Settings, Value, setting
+from evocore.plasticity.task import LIFETIME, MOST_UNITS, PAPER_UNITS, PATTERNS_PER_YEAR
+from evocore.plasticity.worlds.painting import HEART, Painting
+from evocore.plasticity.worlds.points import MOONS, Points
+
+WORLD = (
+    *("boundary", "painting", "points", "radius_min", "radius_max", "centre_margin"),
+    *("label_noise", "change_age", "change_rate"),
+)
+"""The settings that say what there is to learn."""
 
 
 # fmt: off
@@ -57,6 +66,48 @@ class PlasticitySettings(Settings):
     centre_margin: float = setting(
         0.0, "Centre margin", "Circles' centres keep this far from the edges of the square.", low=0, high=0.5,
     )
+    hidden_units: int = setting(
+        PAPER_UNITS, "Hidden units", "How many hidden units each network has; with evolve_size, the most allowed.",
+        low=1, high=MOST_UNITS, paper=PAPER_UNITS,
+    )
+
+    boundary: Literal["circle", "half-plane", "ring", "checkerboard", "painted", "points"] = setting(
+        "circle", "Boundary",
+        "What each life has to learn: a random circle, half-plane, ring or checkerboard, your painting, or your "
+        "table of points. The radii also size rings and a checkerboard's squares.",
+        paper="circle", live=True, place="beyond",
+    )
+    painting: Painting = setting(
+        Painting(HEART), "Painting", "The cells of the square that are inside. Giving one sets boundary to painted.",
+        live=True, place="beyond",
+    )
+    points: Points = setting(
+        Points(MOONS), "Points", "The table from which patterns are drawn. Giving one sets boundary to points.",
+        live=True, place="beyond",
+    )
+    label_noise: float = setting(
+        0.0, "Label noise",
+        "The chance that a pattern is taught with the wrong label. Errors are still counted against the true one.",
+        low=0, high=0.5, log_from=1e-3, paper=0.0, live=True, place="beyond",
+    )
+    change_age: int = setting(
+        0, "World changes at age",
+        "At this age a network's boundary is drawn anew; a painting's or a table's labels are swapped. 0 is never.",
+        low=0, high=LIFETIME - 1, paper=0, live=True, place="beyond",
+    )
+    change_rate: float = setting(
+        0.0, "World changes at random", "The chance of such a change in each year of a life.",
+        low=0, high=1, log_from=1e-3, paper=0.0, live=True, place="beyond",
+    )
+    evolve_size: bool = setting(
+        False, "Evolve the size",
+        "The number of hidden units is a gene, which is inherited and mutates like the others. The paper mentions it.",
+        paper=False, place="beyond",
+    )
+    first_units: int = setting(
+        4, "First size", "The first networks have from one to this many hidden units, within the most allowed.",
+        low=1, high=MOST_UNITS, place="beyond",
+    )
     # fmt: on
 
     @model_validator(mode="after")
@@ -65,12 +116,27 @@ class PlasticitySettings(Settings):
             raise ValueError("radius_min must not exceed radius_max.")
         return self
 
+    def describe(self) -> Mapping[str, SettingInfo]:
+        described = dict(super().describe())
+        if self.evolve_size:
+            described["hidden_units"] = replace(described["hidden_units"], label="Most hidden units", place="main")
+            described["first_units"] = replace(described["first_units"], place="more")
+            described["age_dependent"] = replace(described["age_dependent"], place="more")
+        return described
+
+    def implied(self, changes: Mapping[str, object]) -> Mapping[str, Value]:
+        if "points" in changes:
+            return {"boundary": "points"}
+        return {"boundary": "painted"} if "painting" in changes else {}
+
     def paper_overrides(self) -> Mapping[str, Value | None]:
         variant: dict[str, Value | None] = {"scheme": self.scheme, "age_dependent": self.age_dependent}
         if self.single_rate:
             variant |= {"scheme": "g1", "age_dependent": False}
         if self.scheme == "ss":
             variant |= {"selection": "tournament", "tournament_size": 2, "selected_fraction": 0.9}
+        if self.evolve_size:
+            variant |= {"evolve_size": True, "hidden_units": None}
         return variant
 
     def unavailable(self) -> Mapping[str, str]:
@@ -81,4 +147,10 @@ class PlasticitySettings(Settings):
             reasons |= dict.fromkeys(("old_age", "old_age_deaths"), "only the steady state (scheme = ss) has old age.")
         if self.scheme in ("ss", "g1"):
             reasons["mastery_errors"] = "only the two-stage schemes (g1g1, g1g2) use it."
+        if self.boundary != "painted":
+            reasons["painting"] = "it needs boundary = painted."
+        if self.boundary != "points":
+            reasons["points"] = "it needs boundary = points."
+        if not self.evolve_size:
+            reasons["first_units"] = "it needs evolve_size."
         return reasons

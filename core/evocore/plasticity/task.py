@@ -1,8 +1,9 @@
-"""The circle task, a network's layout, and its genes."""
+"""The length of a life, a network's layout, and its genes."""
 
 import numpy as np
 
-HIDDEN = 20
+PAPER_UNITS, MOST_UNITS = 20, 64
+"""Hidden units."""
 PATTERNS_PER_YEAR = 1200
 LIFETIME = 60
 LATE_YEARS = 10
@@ -10,9 +11,8 @@ LATE_YEARS = 10
 TOLERANCE = 0.2
 
 # A network is one row: for each hidden unit its x weight, y weight, bias and output weight; then the output bias.
+# One with fewer units than the row has room for has zeros in place of the last.
 PER_UNIT = 4
-OUTPUT_BIAS = PER_UNIT * HIDDEN
-PARAMETERS = OUTPUT_BIAS + 1
 
 # Genes are base-10 logarithms: the first population's range, then the limits that mutation cannot cross.
 # The first rates spread widely: from a narrow start, most populations stay on a local optimum for hundreds of steps.
@@ -29,6 +29,8 @@ GENE_RANGES = np.array(list(_GENE_RANGES.values()), np.float64)
 ETA, RANGE, MOMENTUM, DECAY, BETA, TAU = map(GENES.index, ("eta_ih", "range_ih", "momentum", "decay", "beta", "tau"))
 IH, HB, HO, OB = range(4)
 """Offsets from `ETA` and from `RANGE`."""
+SIZE = len(GENES)
+"""Where the number of hidden units evolves, it is one more gene."""
 
 NOT_LIVED = -1
 """In a table of errors by age: the network is not that old yet."""

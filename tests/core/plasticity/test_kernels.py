@@ -38,15 +38,18 @@ def born(*traits, **settings):
     return newborn(genes_of(*traits), np.array(lives), PlasticitySettings(**settings))
 
 
-def one_year_both_ways(traits, age):
+def one_year_both_ways(traits, age, **world):
     """From the kernel's state at `age`: the networks and errors a year on, the reference's, and the first weights."""
-    networks = born(*[traits] * COUNT)
+    networks = born(*[traits] * COUNT, **world)
     networks.genes[:, :8] += np.random.default_rng(1).uniform(-0.1, 0.1, (COUNT, 8))  # No two lanes are alike.
     if age:
         live_years(networks, age, ONE_THREAD)
     start, plain = networks.weights.copy(), dict(zip(GENES, 10**networks.genes.T, strict=True))
-    expected = reference.live_year(start, networks.velocity, plain, networks.circle, networks.life, networks.age)
-    return networks, live_years(networks, 1, ONE_THREAD)[:, 0], expected, start
+    velocity, ages = networks.velocity.copy(), networks.age.copy()
+    errors = live_years(networks, 1, ONE_THREAD)[:, 0]
+    settings = PlasticitySettings(**world)
+    expected = reference.live_year(start, velocity, plain, networks.circle, networks.life, ages, settings)
+    return networks, errors, expected, start
 
 
 def disagreement(weights, expected, start):
@@ -54,7 +57,7 @@ def disagreement(weights, expected, start):
     shares = []
     for part in ("ih", "hb", "ho", "ob"):
         off, learned, size = (
-            np.linalg.norm(array[:, part == reference.PARTS], axis=1)
+            np.linalg.norm(array[:, part == reference.parts(start.shape[1] // 4)], axis=1)
             for array in (weights - expected, expected - start, expected)
         )
         shares.append(off / (learned + 0.01 * size))  # Rounding grows with a weight's size, not with its change.
@@ -101,6 +104,66 @@ def test_a_year_with_evolved_genes_matches_the_reference(traits, age):
     agrees = (disagreement(networks.weights, weights, start) < 3e-3) & (errors == expected_errors)
     assert agrees.sum() >= 12
     assert errors.mean() == pytest.approx(expected_errors.mean(), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "world",
+    [
+        *({"hidden_units": units} for units in (1, 5, 6, 7, 64)),
+        *({"boundary": family} for family in ("half-plane", "ring", "checkerboard", "painted", "points")),
+        {"boundary": "painted", "painting": "011/001", "change_age": 1},
+        {"boundary": "points", "change_rate": 0.5, "label_noise": 0.1},
+        {"label_noise": 0.05, "change_age": 1},
+    ],
+    ids=str,
+)
+def test_a_year_at_another_size_or_in_another_world_matches_the_reference(world):
+    traits = GENTLE | {"momentum": 0.3, "decay": 1e-6}
+    networks, errors, (weights, _, expected_errors), start = one_year_both_ways(traits, 1, **world)
+    assert disagreement(networks.weights, weights, start).max() < 1e-3
+    assert np.abs(errors - expected_errors).sum() <= 2
+
+
+def test_a_network_whose_size_is_a_gene_lives_exactly_as_one_built_at_that_size():
+    sizes = [1, 40, 20, 3, 7, 20, 20, 39, 6, 20, 12]
+    genes = genes_of(*[EVOLVED | {"momentum": 0.3}] * len(sizes))
+    settings = PlasticitySettings(evolve_size=True, hidden_units=40)
+    mixed = newborn(np.column_stack([genes, np.log10(sizes)]), np.arange(len(sizes)), settings)
+    errors = live_years(mixed, 12, ONE_THREAD)
+    assert mixed.units.tolist() == sizes
+    for i, units in enumerate(sizes):
+        built = newborn(genes[:1], np.array([i]), PlasticitySettings(hidden_units=units))
+        assert live_years(built, 12, ONE_THREAD)[0].tolist() == errors[i].tolist()
+        assert mixed.weights[i].tolist() == [*built.weights[0, :-1], *[0] * 4 * (40 - units), built.weights[0, -1]]
+
+
+def circles_by_year(years, **world):
+    """For each of some networks: its circle at birth, and in each year."""
+    networks = born(*[GENTLE] * 200, hidden_units=1, **world)
+    met = [networks.circle.copy()]
+    for _ in range(years):
+        live_years(networks, 1, ONE_THREAD)
+        met.append(networks.circle.copy())
+    return np.stack(met, axis=1)
+
+
+def test_the_world_changes_at_its_set_age_and_at_no_other():
+    circles = circles_by_year(6, change_age=3, radius_min=0.1, radius_max=0.2)
+    assert (np.diff(circles, axis=1).any(axis=2) == [0, 0, 0, 1, 0, 0]).all()
+    assert 0.1 <= circles[..., 2].min() < circles[..., 2].max() <= 0.2
+    assert abs(np.corrcoef(circles[:, 0, 0], circles[:, -1, 0])[0, 1]) < 0.2
+
+
+def test_the_world_changes_at_random_as_often_as_it_is_told_to():
+    changed = np.diff(circles_by_year(21, change_rate=0.25), axis=1).any(axis=2)
+    assert not changed[:, 0].any()
+    assert changed[:, 1:].mean() == pytest.approx(0.25, abs=0.025)
+    assert len(np.unique(changed, axis=0)) > 190
+
+
+def test_each_change_swaps_the_labels_of_a_painting():
+    circles = circles_by_year(4, boundary="painted", change_rate=1, radius_min=0, radius_max=0)
+    assert (np.signbit(circles[..., 2]) == [0, 0, 1, 0, 1]).all()
 
 
 @pytest.mark.parametrize("decay", [1e-9, 1e-8, 1e-6, 1e-4])

@@ -29,7 +29,7 @@ def assert_replays(frame, index):
     assert life.errors[age - 1] == state["errors"][index]
     assert life.errors[: min(age, LIFETIME)].tolist() == state["errors_by_age"][index, :age].tolist()
     assert life.weights[age].tobytes() == state["weights"][index].tobytes()
-    assert life.circle == tuple(state["circle"][index].tolist())
+    assert life.boundaries[age].circle == tuple(state["circle"][index].tolist())
     assert [len(points) for points in life.mistakes] == life.errors.tolist()
 
 
@@ -48,6 +48,24 @@ def test_steady_state_lives_replay_at_any_age():
     for index in (ages.argmin(), ages.argmax()):
         assert_replays(run.frame(), index)
         assert Individual.of(run.frame(), index).replay().years == max(ages[index], LIFETIME)
+
+
+@pytest.mark.parametrize("preset", ["plasticity-ss", "plasticity-size"])
+def test_lives_replay_through_live_changes_of_the_world(preset):
+    run = Run.start(preset, 2, {"population": 9, "change_rate": 0.1})
+    for change in ({"boundary": "ring"}, {"points": "moons", "label_noise": 0.1}, {"boundary": "half-plane"}):
+        run.advance(3)
+        run.change(**change)  # The last has yet to act.
+    for index in range(9):
+        assert_replays(run.frame(), index)
+
+
+def test_a_circle_that_is_moved_in_mid_life_leaves_the_years_before_alone(fittest):
+    lived, moved = fittest.replay(), fittest.with_circle(0.25, 0.75, 0.25, age=30).replay()
+    assert np.array_equal(lived.weights[:31], moved.weights[:31])
+    assert (lived.changes, moved.changes, fittest.with_change(12).replay().changes) == ([], [30], [12])
+    assert [each.circle for each in moved.boundaries[30:]] == [lived.circle] + [(0.25, 0.75, 0.25)] * 30
+    assert moved.errors[30] > lived.errors[30]
 
 
 def test_an_endless_life_is_replayed_only_so_far(fittest, monkeypatch):

@@ -14,6 +14,7 @@ CASES = [
     ("what-where-learning", {"epochs": 1, "weights": "lamarckian", "evolve_learning": True, "recombination": "unit"}),
     ("plasticity-ss", {"old_age": 1}),
     ("plasticity-g1", {"single_rate": True, "age_dependent": False}),
+    ("plasticity-size", {"first_units": 30}),
 ]
 
 

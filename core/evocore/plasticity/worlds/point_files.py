@@ -1,0 +1,251 @@
+"""Reading a table of points from CSV or `.xlsx`, as people really save one."""
+
+import csv
+import io
+import re
+import reprlib
+import unicodedata
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from evocore.base.errors import InputError
+from evocore.kernels.compiling import Array
+
+MAX_POINTS = 250_000
+MAX_FILE_BYTES = 50 * 10**6
+_TOP_ROWS = 200
+"""The points begin within so many rows."""
+_LABEL_NAMES = {"label", "class", "category", "group", "target"}
+_GROUPING = r"\s'’"
+_NUMBERS = {
+    mark: re.compile(
+        rf"[+−-]?(([1-9]\d{{0,2}}([{other}{_GROUPING}]\d{{3}})+|\d+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?\s?%?"
+    )
+    for mark, other in (".,", ",.")
+}
+_PLAIN = {
+    mark: str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(f"{other}'’% \xa0\u202f\u2009"))
+    for mark, other in (".,", ",.")
+}
+
+Cell = str | float
+"""Only a workbook has cells that are numbers already."""
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[Cell]
+
+
+def read_points(path: Path) -> tuple[Array, Array, list[str], tuple[str, str]]:
+    """The columns of x, y and labels, and the names of the first two. Raises `InputError`."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {str(path)[:300]}: {getattr(error, 'strerror', error)}.") from None
+    try:
+        if len(content) > MAX_FILE_BYTES:
+            raise InputError(f"it is larger than {MAX_FILE_BYTES // 10**6} MB.")
+        if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+            raise InputError("this kind of workbook cannot be read. Save it as .xlsx or CSV.")
+        return _columns(*(_workbook(content) if content.startswith(b"PK\x03\x04") else _text(content)))
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def _text(content: bytes) -> tuple[list[Row], str]:
+    """The rows and their delimiter, which is the one that makes the most of them look like points."""
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(content).best()
+    if decoded is None:
+        raise InputError("it is neither text nor an .xlsx workbook without a password.")
+    text = str(decoded)
+
+    def split(delimiter: str) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+
+    def points_with(delimiter: str) -> int:
+        return sum(_is_point(row) for row in _rows(islice(split(delimiter), _TOP_ROWS)))
+
+    try:
+        delimiter = max("\t;|, ", key=points_with)
+        return _rows(split(delimiter)), delimiter
+    except csv.Error as error:
+        raise InputError(f"it cannot be read as CSV ({error}). Is a quotation mark left open?") from None
+
+
+def _workbook(content: bytes) -> tuple[list[Row], str]:
+    from openpyxl import load_workbook
+
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),  # About styles and extensions, which do not matter here.
+            closing(load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as book,
+        ):
+            found = []
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # Some programs state them wrongly.
+                top = _rows(islice(sheet.values, _TOP_ROWS))
+                if sheet.sheet_state == "visible" and any(map(_is_point, top)):
+                    found.append(sheet)
+            if len(found) > 1:
+                raise InputError(f"the sheets {_listed(each.title for each in found)} all hold points. Keep one.")
+            return _rows(found[0].values if found else ()), ""
+    except InputError:
+        raise
+    except Exception as error:  # The library lets through whatever its zip and XML readers raise.
+        raise InputError(f"it is not an .xlsx workbook, or is damaged ({error}).") from None
+
+
+def _rows(lines: Iterable[Sequence[object]]) -> list[Row]:
+    """All that are not blank."""
+    rows = []
+    for number, line in enumerate(lines, 1):
+        cells = [_cell(value) for value in line]
+        if cells.count("") < len(cells):
+            rows.append(Row(number, cells))
+            if len(rows) > MAX_POINTS + _TOP_ROWS:
+                raise InputError(f"it has more than {MAX_POINTS:,} rows.")
+    return rows
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return float(value)
+    return "" if value is None else str(value).strip().strip("\ufeff\u200b\x1a")
+
+
+def _is_number(cell: Cell) -> bool:
+    return isinstance(cell, float) or any(pattern.fullmatch(cell) for pattern in _NUMBERS.values())
+
+
+def _filled(row: Row) -> int:
+    return len(row.cells) - row.cells.count("")
+
+
+def _is_remark(row: Row) -> bool:
+    return str(row.cells[0]).startswith("#") and not any(map(_is_number, row.cells))
+
+
+def _is_point(row: Row) -> bool:
+    return _filled(row) >= 3 and sum(map(_is_number, row.cells)) >= 2
+
+
+def _columns(rows: list[Row], delimiter: str) -> tuple[Array, Array, list[str], tuple[str, str]]:
+    first = next((k for k, row in enumerate(rows[:_TOP_ROWS]) if _is_point(row)), None)
+    if first is None:
+        raise InputError("no row holds two numbers and a label. Each point needs x, y and a label, in three columns.")
+    # A faulty first point must not pass for a title.
+    while first and _filled(rows[first - 1]) >= 2 and any(map(_is_number, rows[first - 1].cells)):
+        first -= 1
+    header = next((row.cells for row in reversed(rows[:first]) if _filled(row) >= 3), [])
+    body = [row for row in rows[first:] if row.cells != header and not _is_remark(row)]
+    if len(body) > MAX_POINTS:
+        raise InputError(f"it has more than {MAX_POINTS:,} rows.")
+    used = sorted({k for row in body for k, cell in enumerate(row.cells) if cell != ""})
+    names = {k: str(header[k]).lstrip("# ") if k < len(header) else "" for k in used}
+    if header and len(used) > 3 and not names[used[0]]:
+        del names[used[0]]  # The rows' numbers, as pandas and R write them.
+
+    def column(k: int) -> list[Cell]:
+        return [row.cells[k] if k < len(row.cells) else "" for row in body]
+
+    lines, tops = [row.number for row in body], {k: column(k) for k in names} if len(names) <= 3 else {}
+    across, up, label = _roles(names, tops, body)
+    axes = names[across] or "x", names[up] or "y"
+    x, y = _numbers({"x": column(across), "y": column(up)}, lines, delimiter)
+    return x, y, _labels(column(label), lines), axes
+
+
+def _roles(names: dict[int, str], columns: dict[int, list[Cell]], body: Sequence[Row]) -> tuple[int, int, int]:
+    """The columns of x, y and the label. Among more than three, only their names can tell."""
+    named = {name.casefold(): k for k, name in names.items()}
+    labels = [k for k, name in names.items() if name.casefold() in _LABEL_NAMES]
+    if len(names) > 3:
+        asked = [name for name in names.values() if name.casefold() in ("x", "y")]
+        if len(labels) == 1 and len(asked) == 2 and {"x", "y"} <= named.keys():
+            return named["x"], named["y"], labels[0]
+        if odd := next((row for row in body if _filled(row) > _filled(body[0])), None):
+            raise InputError(f"row {odd.number} has {_filled(odd)} cells, but row {body[0].number} has fewer.")
+        listed = f" ({_listed(names.values())})" * any(names.values())
+        raise InputError(f"it has {len(names)} columns{listed}. Keep three, or name those to use x, y and label.")
+    if len(names) < 3:
+        raise InputError("each point needs x, y and a label, in three columns.")
+
+    def likeness(k: int) -> tuple[bool, bool, bool, int]:
+        top = columns[k][:_TOP_ROWS]
+        return k in labels, 2 * sum(map(_is_number, top)) < len(top), len(set(columns[k])) <= 2, k
+
+    label = max(names, key=likeness)
+    across, up = (k for k in names if k != label)
+    return (up, across, label) if (named.get("y"), named.get("x")) == (across, up) else (across, up, label)
+
+
+def _numbers(columns: dict[str, list[Cell]], lines: Sequence[int], delimiter: str) -> Array:
+    """One decimal mark must suit the whole table. Where both do, as for 1,234, the table must settle it."""
+    cells = [cell for column in columns.values() for cell in column]
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    marks = [mark for mark, pattern in _NUMBERS.items() if all(map(pattern.fullmatch, texts))]
+
+    def complain(cell: str, fault: str) -> InputError:
+        axis, row = divmod(cells.index(cell), len(lines))
+        found = f"is {reprlib.repr(cell)}, {fault}" if cell else "is missing"
+        return InputError(f"in row {lines[row]}, {list(columns)[axis]} {found}.")
+
+    if not marks:
+        if (bad := next((cell for cell in texts if not _is_number(cell)), None)) is not None:
+            raise complain(bad, "which is not a number")
+        misfits = ([cell for cell in texts if not pattern.fullmatch(cell)] for pattern in _NUMBERS.values())
+        raise complain(min(misfits, key=len)[0], "but other rows have another decimal mark")
+    if len(marks) == 2 and (doubtful := next((cell for cell in texts if "," in cell or "." in cell), None)):
+        seen = "," if "," in doubtful else "."
+        if seen != delimiter and all(seen in str(cell) for cell in cells):
+            marks = [seen]
+        elif delimiter != ",":
+            raise complain(doubtful, "where the mark may stand for thousands or for decimals. Save the table as .xlsx")
+    plain = _PLAIN[marks[0]]
+    values = [
+        float(cell.translate(plain)) / (100 if cell[-1] == "%" else 1) if isinstance(cell, str) else cell
+        for cell in cells
+    ]
+    return np.reshape(values, (len(columns), -1))
+
+
+def _labels(cells: Sequence[Cell], lines: Sequence[int]) -> list[str]:
+    """Capitals and spaces make no difference, and 1.0 is 1."""
+    spelled = {cell: _label(cell) for cell in set(cells)}
+    labels = [spelled[cell] for cell in cells]
+    counts = Counter(labels)
+    if "" in counts:
+        raise InputError(f"in row {lines[labels.index('')]}, the label is missing.")
+    if len(counts) == 1:
+        raise InputError(f"every point has the label {reprlib.repr(labels[0])}, but there must be two labels.")
+    if len(counts) > 2:
+        one, two, third = (name for name, _ in counts.most_common(3))
+        raise InputError(
+            f"there must be two labels, not {len(counts):,}: beside {_listed([one, two])}, "
+            f"row {lines[labels.index(third)]} has {reprlib.repr(third)}."
+        )
+    return labels
+
+
+def _label(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    if re.fullmatch(r"[+−-]?\d+([.,]0*)?", cell):
+        return f"{float(cell.translate(_PLAIN[',' if ',' in cell else '.'])):.15g}"
+    return " ".join(unicodedata.normalize("NFC", cell).lower().split())
+
+
+def _listed(names: Iterable[str]) -> str:
+    shown = [reprlib.repr(name) for name in islice(names, 9)]
+    return ", ".join(shown[:8] + ["…"] * (len(shown) > 8))

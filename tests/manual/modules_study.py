@@ -1,4 +1,7 @@
-"""`python tests/manual/modules_study.py sizes|recovery` gives two tables of docs/extensions.md."""
+"""`python tests/manual/modules_study.py sizes|recovery` gives figures of docs/extensions.md.
+
+Each row has the mean for shared networks, that for modular ones, and the paired effect with its 95% interval.
+"""
 
 import sys
 

@@ -98,12 +98,6 @@ class Goals:
         """The run pauses meanwhile, or it might pass the value while that is being typed."""
         session = self._session
 
-        def ask() -> None:
-            assert session.frame is not None
-            dialog = ThresholdDialog(self._window, session.frame, self._last)
-            dialog.accepted.connect(lambda: play(dialog.threshold))
-            dialogs.present(dialog)
-
         def play(threshold: Threshold | None) -> None:
             self._last = threshold
             session.stop_at(threshold)
@@ -111,15 +105,13 @@ class Goals:
 
         if session.frame:
             session.pause()
-            session.when_settled(ask)
+            session.catch_up()
+            dialog = ThresholdDialog(self._window, session.frame, self._last)
+            dialog.accepted.connect(lambda: play(dialog.threshold))
+            dialogs.present(dialog)
 
     def go_to_best(self) -> None:
         session, views = self._session, self._host.views
-
-        def go() -> None:
-            assert session.frame is not None
-            step = session.frame.best_step
-            session.seek(step, then=lambda: arrived(step))
 
         def arrived(step: int) -> None:
             frame = session.frame
@@ -134,7 +126,9 @@ class Goals:
 
         if session.frame:
             session.pause()
-            session.when_settled(go)
+            session.catch_up()
+            step = session.frame.best_step
+            session.seek(step, then=lambda: arrived(step))
 
     def _show_threshold(self) -> None:
         if self._notice and isValid(self._notice):

@@ -13,7 +13,7 @@ from itertools import count
 
 from contract.cases import PRESETS
 from evocore import InputError, Run, read_snapshot
-from evocore.runs.snapshot import Comparison
+from evocore.runs.snapshot import ComparedRuns
 from snapshot_edits import corrupt_bytes, corrupt_content, sample_run
 
 
@@ -35,7 +35,7 @@ def verdict(data):
 
 
 def compared(run):
-    run.comparison = Comparison(run.branches, (("guest", run.snapshot()),), together=False)
+    run.comparison = ComparedRuns(run.branches, (("guest", run.snapshot()),), together=False)
     return run.snapshot().to_bytes()
 
 

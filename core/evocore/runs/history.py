@@ -11,7 +11,7 @@ from evocore.model.experiment import Rows
 from evocore.model.frame import sealed
 
 
-class Stretch:
+class Segment:
     """The rows that follow a fixed past. They are only ever added to, so any thread may read them meanwhile."""
 
     def __init__(self, past: "History | None", rows: Rows) -> None:
@@ -43,23 +43,23 @@ class Stretch:
             buffer, filled = self._buffer[:0], 0
         if filled < stop:
             buffer = _with_room(buffer, filled, stop)
-            for stretch, end in History(self, stop).parts():
+            for segment, end in History(self, stop).parts():
                 if filled < end:
-                    buffer[filled:end], filled = stretch.between(filled, end), end
+                    buffer[filled:end], filled = segment.between(filled, end), end
             self._joined = weakref.ref(buffer), filled
         return buffer[:stop]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class History:
-    """Immutable: the rows up to `length`, the last of which lies in `stretch`."""
+    """Immutable: the rows up to `length`, the last of which lies in `segment`."""
 
-    stretch: Stretch
+    segment: Segment
     length: int
 
     @staticmethod
     def of(rows: Rows) -> "History":
-        return History(Stretch(None, rows), len(rows))
+        return History(Segment(None, rows), len(rows))
 
     def __len__(self) -> int:
         return self.length
@@ -70,7 +70,7 @@ class History:
     @property
     def rows(self) -> Rows:
         """One read-only array. Unless one of this branch is held already, that may mean copying its past."""
-        return sealed(self.stretch.joined(self.length))
+        return sealed(self.segment.joined(self.length))
 
     def row(self, step: int) -> Rows:
         row: Rows = self.between(step, step + 1)[0]
@@ -79,7 +79,7 @@ class History:
     def between(self, start: int, stop: int) -> Rows:
         """These rows alone, at the cost of no others."""
         parts = self.cut(stop).parts()
-        pieces = [stretch.between(max(start, stretch.start), end) for stretch, end in parts if end >= start]
+        pieces = [segment.between(max(start, segment.start), end) for segment, end in parts if end >= start]
         return sealed(pieces[0] if len(pieces) == 1 else np.concatenate(pieces))
 
     def agrees(self, start: int, replayed: Rows) -> bool:
@@ -89,22 +89,22 @@ class History:
 
     def cut(self, length: int) -> "History":
         """The first rows, of which there is at least one."""
-        stretch = self.stretch
-        while stretch.past and length <= stretch.start:
-            stretch = stretch.past.stretch
-        return History(stretch, length)
+        segment = self.segment
+        while segment.past and length <= segment.start:
+            segment = segment.past.segment
+        return History(segment, length)
 
     def extended(self, rows: Rows) -> "History":
         if not len(rows):
             return self
-        stretch = self.stretch if self.stretch.append(self.length, rows) else Stretch(self, rows)
-        return History(stretch, self.length + len(rows))
+        segment = self.segment if self.segment.append(self.length, rows) else Segment(self, rows)
+        return History(segment, self.length + len(rows))
 
-    def parts(self) -> list[tuple[Stretch, int]]:
-        """From step 0 on: each stretch, and the step at which this history leaves it."""
-        parts = [(self.stretch, self.length)]
+    def parts(self) -> list[tuple[Segment, int]]:
+        """From step 0 on: each segment, and the step at which this history leaves it."""
+        parts = [(self.segment, self.length)]
         while past := parts[-1][0].past:
-            parts.append((past.stretch, past.length))
+            parts.append((past.segment, past.length))
         return parts[::-1]
 
     def shared(self, other: "History") -> int:
@@ -115,11 +115,11 @@ class History:
 
 def distinct_rows(histories: Iterable[History]) -> int:
     """How many rows these hold between them."""
-    ends: dict[Stretch, int] = {}
+    ends: dict[Segment, int] = {}
     for history in histories:
-        for stretch, end in history.parts():
-            ends[stretch] = max(end, ends.get(stretch, 0))
-    return sum(end - stretch.start for stretch, end in ends.items())
+        for segment, end in history.parts():
+            ends[segment] = max(end, ends.get(segment, 0))
+    return sum(end - segment.start for segment, end in ends.items())
 
 
 def _with_room(buffer: Rows, used: int, needed: int) -> Rows:

@@ -28,7 +28,7 @@ from evocore.model.experiment import ARITHMETIC_VERSION, Rows, State, digest
 from evocore.runs import checkpoints
 from evocore.runs.branch import Branch
 from evocore.runs.frozen_state import FrozenState, state_bytes
-from evocore.runs.history import History, Stretch
+from evocore.runs.history import History, Segment
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot, reading
 from evocore.runs.snapshot.archive import Archive
@@ -45,8 +45,8 @@ _FIRST_SPARE_BYTES = 8 * 10**6
 _TOLERABLE_REPLAY_SECONDS = 60
 _ROWS_AT_ONCE = 65_536
 
-_Place = tuple[Stretch, int]
-"""A step, and the stretch that has its row: the same for all the branches that share it."""
+_Place = tuple[Segment, int]
+"""A step, and the segment that has its row: the same for all the branches that share it."""
 
 
 class _RunEntry(Entry):
@@ -76,7 +76,7 @@ class Journal:
         self.bytes_written = 0
         self._clock, self._paid_at, self._allowance = clock, clock(), float(_FIRST_ALLOWANCE)
         self._states: dict[_Place, str] = {}
-        self._rows: dict[Stretch, _RowFile] = {}
+        self._rows: dict[Segment, _RowFile] = {}
         self._numbers = count()
         self._index = b""
         self._files: set[str] = set()
@@ -108,8 +108,8 @@ class Journal:
         cost = sum(map(state_bytes, missing.values()))
         if whole or self._allowance >= min(cost, _MOST_ALLOWANCE) or any(map(self._urgent, runs)):
             for branch in (branch for run in runs for branch in run.branches):
-                for stretch, end in branch.history.parts():
-                    self._add_rows(stretch, end)
+                for segment, end in branch.history.parts():
+                    self._add_rows(segment, end)
             for place, state in missing.items():
                 self._states[place] = self._add_state(state)
             return True
@@ -122,7 +122,7 @@ class Journal:
             steps = {0, branch.step, branch.last_step, *(branch.checkpoints if first_time else ())}
             if not spare and not branch.replay_from:
                 steps.remove(0)  # A large first population is made again more cheaply than it is written.
-            yield from (((branch.history.cut(step + 1).stretch, step), branch.checkpoints[step]) for step in steps)
+            yield from (((branch.history.cut(step + 1).segment, step), branch.checkpoints[step]) for step in steps)
 
     def _urgent(self, run: Snapshot) -> bool:
         """Whether replay could not make up for what is missing, or would have to repeat the long past of a file."""
@@ -142,21 +142,21 @@ class Journal:
 
     def _stored_steps(self, branch: Branch) -> dict[int, _Place]:
         ends = dict(branch.history.parts())
-        return {step: (stretch, step) for stretch, step in self._states if step < ends.get(stretch, 0)}
+        return {step: (segment, step) for segment, step in self._states if step < ends.get(segment, 0)}
 
-    def _add_rows(self, stretch: Stretch, end: int) -> None:
-        kept = self._rows.get(stretch) or _RowFile(next(self._numbers), stretch.start)
+    def _add_rows(self, segment: Segment, end: int) -> None:
+        kept = self._rows.get(segment) or _RowFile(next(self._numbers), segment.start)
         if kept.end >= end:
             return
         with (self.folder / _rows_name(kept.number)).open("r+b" if kept.size else "wb") as file:
             file.seek(kept.size)  # Over whatever a failed attempt left.
             for start in range(kept.end, end, _ROWS_AT_ONCE):
-                packed = _packed(stretch.between(start, min(end, start + _ROWS_AT_ONCE)))
+                packed = _packed(segment.between(start, min(end, start + _ROWS_AT_ONCE)))
                 file.write(len(packed).to_bytes(8) + packed)
             file.flush()
             os.fsync(file.fileno())
             self._pay(file.tell() - kept.size)
-            self._rows[stretch] = _RowFile(kept.number, end, file.tell())
+            self._rows[segment] = _RowFile(kept.number, end, file.tell())
 
     def _add_state(self, state: State) -> str:
         name = digest(state)
@@ -169,7 +169,7 @@ class Journal:
         entries = []
         texts: dict[str, bytes] = {}
         states: dict[_Place, str] = {}
-        rows: dict[Stretch, _RowFile] = {}
+        rows: dict[Segment, _RowFile] = {}
         for run in runs:
             kept = {place: self._states[place] for place in self._worth_keeping(run)}
             numbers = {place: number for number, place in enumerate(kept)}
@@ -178,7 +178,7 @@ class Journal:
                 own = [(step, numbers[place]) for step, place in self._stored_steps(branch).items() if place in kept]
                 parts = branch.history.cut(max(own)[0] + 1).parts() if own else []
                 stored.append(own)
-                files.append([(self._rows[stretch].number, end) for stretch, end in parts])
+                files.append([(self._rows[segment].number, end) for segment, end in parts])
                 rows |= {each: self._rows[each] for each, _ in branch.history.parts() if each in self._rows}
             manifest, more_texts = described(run, stored, list(kept.values()))
             entries.append(_RunEntry(manifest=manifest, rows=files))

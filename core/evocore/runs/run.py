@@ -22,7 +22,7 @@ from evocore.runs.frozen_state import FrozenState
 from evocore.runs.heredity.descent import ancestry
 from evocore.runs.heredity.replay import Replay
 from evocore.runs.history import History
-from evocore.runs.snapshot import Comparison, Snapshot
+from evocore.runs.snapshot import ComparedRuns, Snapshot
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.threshold import Threshold
 
@@ -171,12 +171,12 @@ class Run:
             self._revise(replace(self._now, notes=text))
 
     @property
-    def comparison(self) -> Comparison:
+    def comparison(self) -> ComparedRuns:
         """What the window shows beside the present branch."""
         return self._now.comparison
 
     @comparison.setter
-    def comparison(self, comparison: Comparison) -> None:
+    def comparison(self, comparison: ComparedRuns) -> None:
         names = tuple(dict.fromkeys(self._now.named(name).name for name in comparison.branches))
         for label, guest in comparison.guests:
             short_text("A label", label, MAX_NAME)
@@ -188,7 +188,7 @@ class Run:
         if max(len(names), 1 + len(comparison.guests)) > MAX_COMPARED:
             raise InputError(f"At most {MAX_COMPARED} runs can be compared at once. Take one out first.")
         guests = tuple({label: guest.alone() for label, guest in comparison.guests}.items())
-        self._now = replace(self._now, comparison=Comparison(names, guests, bool(comparison.together)))
+        self._now = replace(self._now, comparison=ComparedRuns(names, guests, bool(comparison.together)))
 
     def advance(
         self, count: int = 1, progress: Progress | None = None, *, until: str | Threshold | None = None

@@ -15,7 +15,7 @@ LINE_EMS = 21
 """The type grows with the panel, so that a line holds the same words on a laptop and on a projector."""
 
 
-class Passage(Label):
+class ProseLabel(Label):
     def __init__(self, role: str = "") -> None:
         super().__init__(role=role, wrap=True)
         self.setTextFormat(Qt.TextFormat.RichText)
@@ -55,7 +55,7 @@ class StepCard(QWidget):
         super().__init__()
         self._step: Step | None = None
         self.title = Label(role="title", wrap=True)
-        self.opening, self.question, self.outcome = Passage(), Passage("heading"), Passage()
+        self.opening, self.question, self.outcome = ProseLabel(), ProseLabel("heading"), ProseLabel()
         self.answers: list[ListRow] = []
         self._answer_rows = column(spacing=0)
         self.verdict = Label(role="heading", wrap=True)

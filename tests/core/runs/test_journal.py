@@ -12,7 +12,7 @@ from contract.cases import outcome, small_run
 from evocore import Crew, InputError, Run, SaveError
 from evocore.runs import journal as journals
 from evocore.runs.journal import Journal, journal_summary, recover
-from evocore.runs.snapshot import Comparison
+from evocore.runs.snapshot import ComparedRuns
 from snapshot_edits import sample_run
 
 
@@ -49,7 +49,7 @@ def assert_recovers(journal, run):
 def test_whatever_was_done_is_recovered_however_little_could_be_written(monkeypatch, tmp_path, clock, allowance):
     monkeypatch.setattr(journals, "_FIRST_ALLOWANCE", 0)
     journal, run, chooser = Journal(tmp_path, clock), sample_run(), random.Random(1)
-    run.comparison = Comparison(run.branches, (("guest", small_run("what-where-weights", seed=3).snapshot()),))
+    run.comparison = ComparedRuns(run.branches, (("guest", small_run("what-where-weights", seed=3).snapshot()),))
     actions = (
         lambda: run.advance(chooser.randrange(40)),
         lambda: run.advance(chooser.randrange(40)),

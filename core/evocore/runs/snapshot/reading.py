@@ -29,7 +29,7 @@ from evocore.runs.history import History
 from evocore.runs.snapshot import manifest as parts
 from evocore.runs.snapshot.archive import Archive
 from evocore.runs.snapshot.manifest import BranchEntry, LongText, Manifest
-from evocore.runs.snapshot.writing import Comparison, Snapshot, fingerprint
+from evocore.runs.snapshot.writing import ComparedRuns, Snapshot, fingerprint
 
 _LARGEST_STATISTIC = 1e100
 """Beyond this, squaring a statistic or scaling an axis to it could overflow."""
@@ -194,7 +194,7 @@ def assembled(manifest: Manifest, branches: Sequence[Branch], guests: Sequence[S
         manifest.branch,
         manifest.title,
         manifest.notes,
-        Comparison(tuple(compared.branches), tuple(zip(compared.guests, guests, strict=True)), compared.together),
+        ComparedRuns(tuple(compared.branches), tuple(zip(compared.guests, guests, strict=True)), compared.together),
     )
 
 

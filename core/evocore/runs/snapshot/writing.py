@@ -35,7 +35,7 @@ _MOST_CHECKPOINT_BYTES = 4 * checkpoints.MEMORY_BUDGET
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ComparedRuns:
     """What is shown beside the present branch."""
 
     branches: tuple[str, ...] = ()
@@ -56,7 +56,7 @@ class Snapshot:
     branch: str
     title: str = ""
     notes: str = ""
-    comparison: Comparison = Comparison()
+    comparison: ComparedRuns = ComparedRuns()
     files: set[str] = field(default_factory=set, repr=False)
     """The fingerprints of the files that its run was opened from or saved as. A run's snapshots share the set."""
 
@@ -77,9 +77,9 @@ class Snapshot:
 
     def alone(self) -> "Snapshot":
         """The present branch, without the others and without any comparison."""
-        if len(self.branches) == 1 and self.comparison == Comparison():
+        if len(self.branches) == 1 and self.comparison == ComparedRuns():
             return self
-        return replace(self, branches=(self.present,), comparison=Comparison(), files=set(self.files))
+        return replace(self, branches=(self.present,), comparison=ComparedRuns(), files=set(self.files))
 
     def save(self, path: AnyPath, thumbnail: bytes | None = None, compact: bool = False) -> None:
         """Write a `.evo` file atomically. Raises `SaveError`.

@@ -109,7 +109,7 @@ def _genes(heirloom: Heirloom, steps: Array, x: Axis, frame: Frame, palette: Pal
         [Targets(ANCESTOR, Marks(when, which + 1, ""), when, describe)],
         genes.label,
         genes.array,
-        height=0.2 * count if genes.names else 1.7,
+        height=0.26 * count if genes.names else 1.7,
         note=note,
     )
 

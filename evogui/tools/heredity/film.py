@@ -57,9 +57,8 @@ class Film:
         ]
         self.sizes = np.hstack([_relative(told.mutations(genes)[self.new]) for genes in self.groups])
         self.mutated = [np.count_nonzero(told.mutations(genes), axis=1) for genes in told.genes]
-        rows = np.concatenate(
-            [np.full(each.places.size, (1 + (not at)) / each.places.size) for at, each in enumerate(self.groups)]
-        )
+        sizes = np.array([genes.places.size for genes in self.groups])
+        rows = np.repeat(sizes.clip(4, 16) / sizes, sizes)
         self.rows = np.append(0, rows.cumsum()) * STRIP / rows.sum()
         keys = 2 * self.rank[told.parents[self.order, 0]] + told.born[self.order]
         self.broods = np.append(np.unique(keys, return_index=True)[1], count)

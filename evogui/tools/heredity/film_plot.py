@@ -262,7 +262,8 @@ class _Still:
         if lit:
             # Once they are tested, the children are shown as they are, with the mutations still standing out.
             veil = _VEIL * lit - 0.2 * self.done[TESTING]
-            scale = np.where(film.sizes > 0, lit * np.where(self._whole(), 1.25, 0.7 + 0.9 * film.sizes), 0)
+            growth = np.clip(len(film.new) / 100, 0.6, 1)  # Only narrow cells need to outgrow their places.
+            scale = lit * growth * np.where(self._whole(), 1.25, 0.7 + 0.9 * film.sizes) * (film.sizes > 0)
             layers += [Bars(0, film.count + 1, 1 - STRIP, 1, self.theme.surface, veil)]
             layers.append(self._outlines(np.where(self._whole(), scale, 0)))
             layers += self._cells(film.levels[2], film.middles, 1 - STRIP, scale)

@@ -28,6 +28,7 @@ RUNS = [
     ("what-where-learning", 2, {"population": 4, **LEARNING}),
     ("plasticity-ss", 5, {"population": 6, "old_age": 0, "old_age_deaths": 1}),
     ("plasticity-ss", 2, {"population": 3, "selected_fraction": 1}),
+    ("plasticity-size", 1, {"population": 3}),
     ("plasticity-g1", 1, {"population": 3, "single_rate": True, "gene_mutation_rate": 0}),
 ]
 
@@ -77,7 +78,7 @@ def test_the_film_says_why_each_one_died():
     assert drawn == {"cross": set(told.contests[:, 0]), "triangle": set(told.died_of_age)}
 
 
-@pytest.mark.parametrize(("preset", "rule"), [("what-where-weights", "tournament"), ("plasticity-ss", "truncation")])
+@pytest.mark.parametrize(("preset", "rule"), [("what-where-weights", "tournament"), ("plasticity-size", "truncation")])
 def test_the_population_view_marks_those_whose_children_the_next_step_brings(preset, rule):
     run, _, _ = ran(preset, 2, {"population": 20, "selection": rule})
     frame = run.frame()

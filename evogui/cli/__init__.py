@@ -55,7 +55,8 @@ def _explained(words: list[str]) -> int:
         return 1
     except Exception as error:
         logging.getLogger(__name__).exception("Unexpected error in: evogui %s", " ".join(words))
-        print(f"evogui: Something went wrong: {error!r}. To report it, send {log_file()}.", file=sys.stderr)
+        details = log_file() if os.path.isfile(log_file()) else "the lines above"  # noqa: PTH113
+        print(f"evogui: Something went wrong: {error!r}. To report it, send {details}.", file=sys.stderr)
         return 1
 
 

@@ -1,1 +1,1 @@
-"""What everything needs: errors, limits, files, typed numbers and the version. No NumPy and no numba."""
+"""What everything needs: errors, the log, limits, files, typed numbers and the version. No NumPy and no numba."""

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
+from evocore.model.settings import Settings
 from evogui.plots.data import Pointer
 from evogui.services.appearance import Appearance
 from evogui.services.document import Document
@@ -31,6 +32,9 @@ class Host(Protocol):
         """Raises `InputError` if the run on show has no such page or panel."""
 
     def show_error(self, error: Exception) -> None: ...
+
+    def settings_on_show(self) -> Settings:
+        """What a new run starts from: the run's present settings, and those that wait for a restart."""
 
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None: ...
 

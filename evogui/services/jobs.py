@@ -25,9 +25,10 @@ MAX_JOBS = 8
 
 
 class Job(QObject):
-    """Both signals come on the GUI thread. `ended` comes however it ended, after its callback."""
+    """Its signals come on the GUI thread. `ended` comes however it ended, after its callback."""
 
     progressed = Signal(int, int)
+    cancelling = Signal()
     ended = Signal()
 
     def __init__(self) -> None:
@@ -39,6 +40,7 @@ class Job(QObject):
     def cancel(self) -> None:
         """After this neither callback is called."""
         self.cancelled = True
+        self.cancelling.emit()
         self.crew.cancel()
 
     def report(self, done: int, total: int) -> None:

@@ -1,12 +1,13 @@
 """Where a sweep is put together: which settings, which values, how many seeds."""
 
+import re
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from evocore.base.errors import InputError
+from evocore.base.limits import MAX_SEED, MAX_STEPS, MAX_SWEEP_RUNS, whole_number
 from evocore.base.typed_numbers import parse_whole
-from evocore.model.catalogue import preset_of
-from evocore.model.frame import Frame
 from evocore.model.presets import Preset
 from evocore.model.settings import SettingInfo, Settings, Value
 from evocore.model.text import Text
@@ -14,6 +15,7 @@ from evocore.studies.sweep import Sweep
 from evocore.studies.sweep_lists import split_values
 from evogui.views.captions import value_text
 from evogui.widgets.basic import Choice, Label, column, em, row, tip
+from evogui.widgets.fields import TextField
 
 VARIED_AT_ONCE = 2
 USUAL_SEEDS = 5
@@ -21,10 +23,9 @@ USUAL_SEEDS = 5
 
 class VariedSetting:
     def __init__(self, number: int) -> None:
-        self.choice, self.values = Choice(), QLineEdit()
+        self.choice, self.values = Choice(), TextField(f"Values of varied setting {number}")
         self.choice.setAccessibleName(f"Varied setting {number}")
-        self.choice.setToolTip(tip("A setting to vary. The others stay as the run on show began."))
-        self.values.setAccessibleName(f"Values of varied setting {number}")
+        self.choice.setToolTip(tip("A setting to vary. The others are as the settings show them."))
         self.values.setToolTip(
             tip("Values, separated by semicolons or commas; the first is the control. 0:1:0.25 is a range.")
         )
@@ -43,7 +44,9 @@ class VariedSetting:
             return self.values.text()
         return [texts.get(each, each) for each in split_values(self.name, self.values.text(), numbers=False)]
 
-    def offer(self, settings: Settings, optional: bool) -> None:
+    def offer(self, settings: Settings, optional: bool, afresh: bool) -> None:
+        """Unless `afresh`, the choice stays, and so do values that were typed."""
+        chosen, typed = self.name, self.values.text() if self.values.isModified() else None
         self._settings = settings
         self.choice.clear()
         if optional:
@@ -52,6 +55,11 @@ class VariedSetting:
         for name, info in sorted(settings.describe().items(), key=lambda item: item[1].place != "main"):
             if optional or name not in unavailable:  # The first setting's values may make a second one available.
                 self.choice.addItem(info.label, name)
+        if not afresh and (place := self.choice.findData(chosen)) >= 0:
+            self.choice.setCurrentIndex(place)
+            if typed is not None:
+                self.values.setText(typed)
+                self.values.setModified(True)
 
     def _suggest(self) -> None:
         values: list[Value] = []
@@ -69,14 +77,15 @@ class SweepForm(QWidget):
         super().__init__()
         self._origin: tuple[Preset, Settings] | None = None
         self.varied = [VariedSetting(number) for number in range(1, VARIED_AT_ONCE + 1)]
-        self.seeds, self.steps = QLineEdit(str(USUAL_SEEDS)), QLineEdit()
+        self._seed = 0
+        self.seeds, self.steps = TextField("Seeds"), TextField("Steps")
+        self.seeds.setText(str(USUAL_SEEDS))
         counts = (
-            ("Seeds", self.seeds, "How many runs of each combination. All use seeds 1, 2, 3 and so on."),
+            ("Seeds", self.seeds, "How many runs of each combination. All use this run's seed and the following ones."),
             ("Steps", self.steps, "How long each run is."),
         )
         rows = []
         for word, varied, (name, field, help) in zip(("Vary", "and"), self.varied, counts, strict=True):
-            field.setAccessibleName(name)
             field.setToolTip(tip(help))
             field.setMaximumWidth(5 * em(self))
             varied.choice.setMinimumWidth(14 * em(self))
@@ -89,33 +98,43 @@ class SweepForm(QWidget):
                 line.returnPressed.connect(self.submitted)
         self.setLayout(column(*rows, spacing=4))
 
-    def begin_from(self, frame: Frame) -> None:
-        """What has been entered stays for as long as the run began with the same settings."""
-        origin = preset_of(frame), frame.first_settings
-        if origin != self._origin:
-            self._origin = origin
+    def begin_from(self, preset: Preset, settings: Settings, seed: int) -> None:
+        """What has been entered stays for as long as the preset does."""
+        self._seed = seed
+        if (preset, settings) != self._origin:
+            afresh = self._origin is None or self._origin[0] != preset
+            self._origin = preset, settings
             for place, varied in enumerate(self.varied):
-                varied.offer(origin[1], optional=place > 0)
-            self.steps.setText(str(preset_of(frame).steps))
+                varied.offer(settings, optional=place > 0, afresh=afresh)
+            if afresh:
+                self.steps.setText(str(preset.steps))
 
-    def sweep(self) -> Sweep:
-        """Raises `InputError`."""
+    def sweep(self) -> Sweep | None:
+        """None if a field is wrong, which then says why."""
         assert self._origin is not None
         preset, settings = self._origin
         chosen = [varied for varied in self.varied if varied.name]
-        vary = {varied.name: varied.entered() for varied in chosen}
-        if len(vary) < len(chosen):
-            raise InputError("The same setting is chosen twice.")
-        own = settings.effective_differences(preset.settings)
-        fixed = {key: value for key, value in own.items() if key not in vary}
-        return Sweep(preset, vary, seeds=_count(self.seeds), steps=_count(self.steps), settings=fixed)
-
-
-def _count(field: QLineEdit) -> int:
-    try:
-        return parse_whole(field.text())
-    except InputError as error:
-        raise InputError(f"{field.accessibleName()}: {error}.") from None
+        for field in self.findChildren(TextField):
+            field.forget_problem()
+        field = self.seeds
+        try:
+            seeds = whole_number("Seeds", parse_whole(field.text()), 1, MAX_SWEEP_RUNS)
+            field = self.steps
+            steps = whole_number("Steps", parse_whole(field.text()), 0, MAX_STEPS)
+            vary = {}
+            for varied in chosen:
+                field = varied.values
+                if varied.name in vary:
+                    raise InputError("The same setting is chosen twice.")
+                vary[varied.name] = varied.entered()
+            own = settings.effective_differences(preset.settings)
+            fixed = {key: value for key, value in own.items() if key not in vary}
+            first_seed = min(self._seed, MAX_SEED - seeds + 1)
+            return Sweep(preset, vary, seeds=seeds, steps=steps, settings=fixed, first_seed=first_seed)
+        except InputError as error:
+            named = (varied.values for varied in chosen if re.search(rf"\b{varied.name}\b", str(error)))
+            next(named, field).show_problem(f"{str(error).rstrip('.')}.")
+            return None
 
 
 def _suggestions(present: Value, info: SettingInfo) -> list[Value]:

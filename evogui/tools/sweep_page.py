@@ -4,13 +4,16 @@ import hashlib
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy
 
-from evocore.base.errors import InputError
-from evocore.model.experiment import ARITHMETIC_VERSION
+from evocore.kernels.crew import Crew
+from evocore.model.catalogue import preset_of
+from evocore.model.experiment import ARITHMETIC_VERSION, Progress
+from evocore.model.settings import Settings
 from evocore.studies.batch import BatchProgress
 from evocore.studies.sweep import Sweep
 from evocore.studies.sweep_results import SweepResults
@@ -23,6 +26,7 @@ from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
 from evogui.tools.sweep_form import SweepForm
 from evogui.widgets import dialogs
+from evogui.widgets.actions import add, changing_menu
 from evogui.widgets.basic import Button, Choice, Label, Readout, row, tip
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
@@ -39,6 +43,7 @@ class SweepPage(PlotPage):
         self._progress: BatchProgress | None = None
         self._job: LiveJob[tuple[BatchProgress, SweepResults]] = LiveJob(self, host.jobs)
         self._drawn = 0
+        self._opened: tuple[Settings, int] | None = None
         self.form = SweepForm()
         self.run_button = Button("Run", self._toggle, "primary", "play", "Finished runs are kept, so a sweep resumes.")
         self.statistic = Choice()
@@ -49,7 +54,8 @@ class SweepPage(PlotPage):
         self.bar.setAccessibleName("Share of the sweep done")
         self.state = Readout("")
         self.state.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.table_button = Button("Table…", self._ask_for_table, help="Save a row for each run.")
+        self.table_button = Button("Table…", help="Save the runs' statistics.")
+        self.table_button.setMenu(changing_menu("Table", self, self._fill_tables))
         self.curves, self.runs = self.card(PlotWidget()), self.card(KeyedPlot())
         controls = row(
             self.run_button, self.state, Label("Show"), self.statistic, self.table_button, self.export_button
@@ -67,10 +73,8 @@ class SweepPage(PlotPage):
         return self._job.busy
 
     def start(self) -> None:
-        try:
-            sweep = self.form.sweep()
-        except InputError as error:
-            self.host.show_error(error)
+        self._follow()
+        if (sweep := self.form.sweep()) is None:
             return
         self.cancel()
         for name in sweep.doubtful:
@@ -146,9 +150,9 @@ class SweepPage(PlotPage):
 
     def _follow(self) -> None:
         """A run that was opened from the sweep leaves the form as it is."""
-        frame = self.frame
-        if not (self.results and frame.first_settings in self.results.sweep.conditions):
-            self.form.begin_from(frame)
+        settings, seed = self.host.settings_on_show(), self.frame.seed
+        if (settings, seed) != self._opened:
+            self.form.begin_from(preset_of(self.frame), settings, seed)
 
     def _open(self, pointer: Pointer) -> None:
         if pointer.kind != RUN or self.results is None:
@@ -160,8 +164,30 @@ class SweepPage(PlotPage):
             self.host.show_views()
             session.run_to(sweep.steps, flat_out=True)
 
+        self._opened = sweep.conditions[condition], sweep.seeds[place]
         make = partial(sweep.start, condition, sweep.seeds[place])
         self.host.document.replace(lambda: session.replace(make, "Opening the run…", watch), "opening this run")
+
+    def _fill_tables(self, menu: QMenu) -> None:
+        add(menu, "A row for each &run…", self._ask_for_table)
+        help = "The first time, this takes as long as the sweep did."
+        add(menu, "A row for each &step of each run…", self._ask_for_every_step, help=help, enabled=not self.busy)
+
+    def _ask_for_every_step(self) -> None:
+        assert self.results is not None
+        sweep, stop = self.results.sweep, Event()
+
+        def write(path: Path, _: Crew, progress: Progress) -> None:
+            def report(now: BatchProgress, _: SweepResults) -> None:
+                progress(round(100 * now.share), 100)
+
+            sweep.run(_folder(sweep), progress=report, stop=stop, every_step=path)
+
+        def start(path: Path) -> None:
+            self.host.jobs.export(path, partial(write, path)).cancelling.connect(stop.set)
+
+        suggestion = self.host.document.suggestion("-sweep-steps.xlsx")
+        dialogs.ask_file_to_save(self, "Export", suggestion, dialogs.TABLE_FILTER, start)
 
     def _ask_for_table(self) -> None:
         results, suggestion = self.results, self.host.document.suggestion("-sweep.xlsx")

@@ -153,10 +153,11 @@ class BenchPage(PlotPage):
 
     def evolve(self, number: int) -> None:
         """A new run with this one's seed and settings, whose architecture starts from the design and may change."""
-        frame, session = self.frame.narrowed(WhatWhereSettings), self.host.session
-        fixed = frame.settings.architecture == "fixed"
+        frame, session = self.frame, self.host.session
+        shown = self.host.settings_on_show()
+        fixed = isinstance(shown, WhatWhereSettings) and shown.architecture == "fixed"
         free = {"architecture_mutation_rate": WhatWhereSettings().architecture_mutation_rate} if fixed else {}
-        founded = frame.settings.changed(design_settings(self.designs[number]) | free)
+        founded = shown.changed(design_settings(self.designs[number]) | free)
 
         def begin() -> None:
             session.start(preset_of(frame), frame.seed, founded, self.host.show_views)

@@ -94,7 +94,8 @@ class ShapesPage(PlotPage):
 
     def restart(self) -> None:
         chosen = preset_of(self.frame)
-        self.host.document.start(chosen, self.frame.seed, self.draft.effective_differences(chosen.settings))
+        settings = self.host.settings_on_show().changed(self.draft.differences(self.running))
+        self.host.document.start(chosen, self.frame.seed, settings.effective_differences(chosen.settings))
 
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
         draft, fittest = self.draft, Network.of(self.frame, self.frame.ranking[0])

@@ -34,7 +34,7 @@ class TextField(QLineEdit):
         self.problem.hide()
         self.setAccessibleName(name)
         self.setAcceptDrops(False)  # A file dropped here is meant for the window.
-        self.textChanged.connect(self._forget_problem)
+        self.textChanged.connect(self.forget_problem)
 
     def show_problem(self, text: str) -> None:
         """It stays until the text changes."""
@@ -46,9 +46,9 @@ class TextField(QLineEdit):
         self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._forget_problem()
+        self.forget_problem()
 
-    def _forget_problem(self) -> None:
+    def forget_problem(self) -> None:
         self.problem.hide()
         if self.property("role") == "wrong":
             set_role(self, "")

@@ -77,7 +77,7 @@ class Controls(QFrame):
 
     def overrides(self) -> dict[str, Value]:
         """How the settings on show differ from the preset's: what a restart uses."""
-        return self._draft().effective_differences(self._preset.settings) if self._preset else {}
+        return self.draft().effective_differences(self._preset.settings) if self._preset else {}
 
     def reminder(self) -> str:
         """What is on show but not yet in force, in words. Empty if there is nothing."""
@@ -101,7 +101,8 @@ class Controls(QFrame):
                 self._fold_of[name].button.setChecked(True)
             self._area.ensureWidgetVisible(self.rows[name])
 
-    def _draft(self) -> Settings:
+    def draft(self) -> Settings:
+        """The settings on show, once there is a run."""
         assert self._running is not None
         return self._running.changed(self._waiting)
 
@@ -145,7 +146,7 @@ class Controls(QFrame):
     def _refresh(self) -> None:
         if self._running is None:
             return
-        draft = self._draft()
+        draft = self.draft()
         described, reasons, cautions = draft.describe(), draft.unavailable(), draft.cautions()
         for name, setting_row in self.rows.items():
             reason, running = reasons.get(name, ""), getattr(self._running, name)
@@ -161,7 +162,7 @@ class Controls(QFrame):
         info, waited = self._running.describe()[name], bool(self._waiting)
         at_once = self._blank() and (self._session.settled or waited)
         try:
-            draft = self._draft().changed({name: value})
+            draft = self.draft().changed({name: value})
             if info.live and name not in self._running.unavailable():
                 if value != getattr(self._running, name):
                     self._running = self._running.changed({name: value})

@@ -1,13 +1,17 @@
-"""File > Export: the views as a figure, the evolution as a GIF, the statistics as a table."""
+"""File > Export: figures, a GIF, tables and one network."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from evocore.kernels.crew import Crew
 from evocore.model.experiment import Progress
+from evocore.model.frame import Frame
+from evocore.runs.snapshot import Snapshot
 from evogui.services.host import Host
 from evogui.widgets import dialogs
 from evogui.widgets.actions import add
@@ -15,6 +19,7 @@ from evogui.widgets.basic import literal
 from evogui.window.workspace import Workspace
 
 KINDS = {".png": dialogs.FIGURE_FILTER, ".gif": "GIF animation (*.gif)", ".xlsx": dialogs.TABLE_FILTER}
+NETWORK_FILTER = "JSON (*.json);;NumPy arrays (*.npz)"
 
 
 class Exporting:
@@ -36,6 +41,11 @@ class Exporting:
             partial(self._ask, ".gif", self._host.views.shown),
         )
         add(menu, f"The statistics of {stretch or 'every step'}, as a &table…", partial(self._ask, ".xlsx", None))
+        menu.addSeparator()
+        add(menu, "The &population, as a table…", self._ask_for_population)
+        if "network" in (view.key for view in self._host.views.available):
+            add(menu, "The selected &network, as a figure…", partial(self._ask, ".png", ["network"]))
+        add(menu, "The selected network, as &arrays…", self._ask_for_network)
 
     def export_shown(self) -> None:
         if self._workspace.page:
@@ -49,29 +59,41 @@ class Exporting:
         assert status is not None
         own = status.compared[: len(status.compared) - len(status.guests)] or [status.frame]
         sources = [*(replace(status.snapshot, branch=frame.branch) for frame in own), *status.guests.values()]
-        labels, title, grid = status.labels or None, status.snapshot.title, self._host.views
-        (first, last), choices, seeds = grid.time.span or (None, None), grid.choices, grid.other_seeds
+        grid = self._host.views
+        first, last = grid.time.span or (None, None)
+        self._write(
+            f"-{views[0]}{ending}" if views and len(views) == 1 else ending,
+            KINDS[ending],
+            sources,
+            view=views,
+            labels=status.labels or None,
+            selected=selected,
+            from_step=first,
+            to_step=last,
+            choices=grid.choices,
+            other_seeds=grid.other_seeds,
+            title=status.snapshot.title,
+        )
+
+    def _ask_for_population(self) -> None:
+        status = self._host.session.status
+        assert status is not None
+        name, frames = f"-population-{status.frame.step}.xlsx", status.compared or [status.frame]
+        self._write(name, dialogs.TABLE_FILTER, frames, labels=status.labels or None, population=True)
+
+    def _ask_for_network(self) -> None:
+        frame, selected = self._host.views.selection
+        self._write(f"-network-{frame.step}.json", NETWORK_FILTER, [frame], selected=selected)
+
+    def _write(self, name: str, kinds: str, sources: Sequence[Snapshot | Frame], **options: Any) -> None:
+        """Ask for a file, whose suggested name ends in `name`, and `export` to it in the background."""
 
         def write(path: Path, crew: Crew, progress: Progress) -> None:
             from evogui.export import export  # It brings in matplotlib, which the launch must not wait for.
 
-            export(
-                sources,
-                path,
-                view=views,
-                labels=labels,
-                selected=selected,
-                from_step=first,
-                to_step=last,
-                choices=choices,
-                other_seeds=seeds,
-                title=title,
-                crew=crew,
-                progress=progress,
-            )
+            export(sources, path, crew=crew, progress=progress, **options)
 
         def start(path: Path) -> None:
             self._host.jobs.export(path, partial(write, path))
 
-        name = f"-{views[0]}{ending}" if views and len(views) == 1 else ending
-        dialogs.ask_file_to_save(self._window, "Export", self._host.document.suggestion(name), KINDS[ending], start)
+        dialogs.ask_file_to_save(self._window, "Export", self._host.document.suggestion(name), kinds, start)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from evocore.base.plugins import FAILURES
 from evocore.model.catalogue import preset_of
+from evocore.model.settings import Settings
 from evogui.plots.data import Pointer
 from evogui.services.appearance import Appearance
 from evogui.services.autosave import Autosave
@@ -118,6 +119,9 @@ class MainWindow(QMainWindow):
 
     def show_error(self, error: Exception) -> None:
         dialogs.show_error(self, error)
+
+    def settings_on_show(self) -> Settings:
+        return self.controls.draft()
 
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
         self.controls.mark(highlighted, hidden)

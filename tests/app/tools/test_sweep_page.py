@@ -64,10 +64,10 @@ def test_cancel_keeps_what_is_finished_and_run_resumes(page, drive):
     assert len(finish(page, drive)) == 6
 
 
-@pytest.mark.parametrize(("field", "text", "cause"), [("seeds", "many", "Seeds"), ("steps", "1e9", "steps")])
+@pytest.mark.parametrize(("field", "text", "cause"), [("seeds", "many", "not a number"), ("steps", "1e9", "Steps")])
 def test_a_bad_entry_is_named_and_nothing_runs(page, drive, field, text, cause):
     drive.type(getattr(page.form, field), text)
-    assert cause in drive.answer("OK")
+    assert cause in getattr(page.form, field).problem.text()
     assert page.results is None
 
 
@@ -75,10 +75,11 @@ def test_the_table_and_the_figure_are_exported(page, drive, tmp_path):
     drive.click(page.run_button)
     finish(page, drive)
     page.statistic.setCurrentText("units_both")
-    for button, name in ((page.table_button, "runs.csv"), (page.export_button, "figure.svg")):
-        drive.click(button)
-        drive.choose_file(tmp_path / name)
-        drive.finish_jobs()
+    drive.choose("A row for each run…", menu=page.table_button.menu())
+    drive.choose_file(tmp_path / "runs.csv")
+    drive.click(page.export_button)
+    drive.choose_file(tmp_path / "figure.svg")
+    drive.finish_jobs()
     with (tmp_path / "runs.csv").open(encoding="utf-8-sig") as file:
         assert len(list(csv.DictReader(file))) == 6
     assert "units_both" in (tmp_path / "figure.svg").read_text("utf-8")
@@ -97,3 +98,35 @@ def test_a_sweep_that_is_no_longer_on_show_is_freed(page, drive):
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     assert first() is None
+
+
+def test_a_wrong_list_is_explained_at_its_own_field(page, drive):
+    first, second = page.form.varied
+    second.choice.setCurrentIndex(second.choice.findData("selected_fraction"))
+    drive.type(first.values, "0.1; 7")
+    assert (first.values.problem.isVisible(), second.values.problem.isVisible(), page.results) == (True, False, None)
+
+
+def test_a_sweep_uses_the_settings_and_seed_on_show_and_writes_every_step(window, page, drive, tmp_path):
+    drive.start("what-where-weights", 7, population=10)
+    drive.run_to(1)
+    drive.write(page.form.varied[0].values, "0,05; 1%")
+    window.workspace.show_controls(True)
+    window.controls.folds["more"].button.setChecked(True)
+    drive.write(window.controls.rows["population"].editor, "12")
+    drive.write(window.controls.rows["weight_mutation_rate"].editor, "0.5")
+    drive.click(page.run_button)
+    finish(page, drive)
+    drive.choose("A row for each step of each run…", menu=page.table_button.menu())
+    drive.choose_file(tmp_path / "steps.csv")
+    drive.finish_jobs()
+    with (tmp_path / "steps.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    run = Run.start(
+        "what-where-weights", 8, {"population": 12, "weight_mutation_rate": 0.5, "architecture_mutation_rate": 0.01}
+    )
+    run.advance(30)
+    assert len(rows) == 2 * 2 * 31
+    assert [float(row["error_total"]) for row in rows[-31:]] == pytest.approx(
+        run.frame().column("error_total"), rel=1e-5
+    )

@@ -5,6 +5,7 @@ import errno
 import os
 
 import pytest
+from openpyxl import load_workbook
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
@@ -13,6 +14,7 @@ from app.driving import Driver, built, drop
 from evocore import Run
 from evocore.examples import examples
 from evocore.model.experiment import digest
+from evocore.runs.individuals import write_network
 from evogui.services.preferences import read_preferences
 from evogui.window.notes import NotesDialog
 
@@ -214,3 +216,28 @@ def test_export_writes_a_figure_a_gif_and_a_table(window, drive, qtbot, tmp_path
         assert film.n_frames > 1
     with (tmp_path / "table.csv").open(encoding="utf-8-sig") as table:
         assert [row["step"] for row in csv.DictReader(table)] == ["0", "1", "2"]
+
+
+def test_tables_are_spreadsheets_unless_asked_otherwise_and_one_network_is_the_selected_one(window, drive, tmp_path):
+    frame = drive.run_to(2)
+    window.views.select(int(frame.ranking[-1]))
+    for caption, name in (
+        ("The statistics of every step, as a table…", "steps"),
+        ("The population, as a table…", "population"),
+        ("The selected network, as arrays…", "network"),
+    ):
+        drive.choose("File", "Export", caption)
+        drive.choose_file(tmp_path / name)
+        drive.finish_jobs()
+    assert [load_workbook(tmp_path / f"{name}.xlsx").active.max_row for name in ("steps", "population")] == [4, 101]
+    write_network(frame, tmp_path / "worst.json", int(frame.ranking[-1]))
+    assert (tmp_path / "network.json").read_bytes() == (tmp_path / "worst.json").read_bytes()
+
+
+def test_escape_does_not_throw_away_notes(window, drive):
+    drive.choose("File", "Title and notes…")
+    drive.write(drive.dialog(NotesDialog).notes, "An hour of thought")
+    drive.press(Qt.Key.Key_Escape)
+    drive.answer("Keep")
+    drive.settle()
+    assert (window.session.snapshot.notes, drive.dialogs()) == ("An hour of thought", [])

@@ -29,6 +29,10 @@ class Restarts:
         """`overrides` gives the settings on show, where they are not the preset's."""
         self._session, self._document, self._shelf, self._notices = session, document, shelf, notices
         self._overrides = overrides
+        self._earlier: Status | None = None
+        """The run that the present one has just replaced."""
+        session.run_replaced.connect(self._forget_earlier)
+        session.status_changed.connect(lambda: document.blank or self._forget_earlier())
 
     def restart(self, seed: int | None = None, then: Then = None) -> None:
         """It plays if this run was playing. `then` is called as soon as the new run has been asked for."""
@@ -41,13 +45,18 @@ class Restarts:
             # Whoever was asked has had the offer.
             arrived = None if self._session.unsaved else partial(self._offer_to_compare, old)
             keep = {KEEP: partial(self._keep, start)}
-            self._document.replace(partial(start, {}, arrived), "starting another", keep)
+            self._document.replace(
+                partial(start, {}, arrived), "starting another" if seed is None else f"starting seed {seed}", keep
+            )
 
     def reseed(self) -> None:
         self.restart(self._document.unused_seed())
 
     def keep_and_compare(self) -> None:
-        if self._session.status:
+        """A typed seed or setting may have restarted the run already. It is then the one before that is meant."""
+        if self._earlier and self._document.blank:
+            self._session.edit(partial(_seat, _company(self._earlier)))
+        elif self._session.status:
             start = partial(self._start, None, self._overrides(), self._session.playing, None)
             self._session.pause()
             self._keep(start)
@@ -82,15 +91,24 @@ class Restarts:
         guests: Mapping[str, Snapshot],
         arrived: Then,
     ) -> None:
-        frame = self._session.frame
-        assert frame is not None
-        self._session.start(preset_of(frame), frame.seed if seed is None else seed, settings, arrived)
+        old = self._session.status
+        assert old is not None
+
+        def begun() -> None:
+            self._earlier = old if self._document.blank else None
+            if arrived:
+                arrived()
+
+        self._session.start(preset_of(old.frame), old.frame.seed if seed is None else seed, settings, begun)
         if guests:
             self._session.edit(partial(_seat, guests))
         if play:
             self._session.play()
         if then:
             then()
+
+    def _forget_earlier(self) -> None:
+        self._earlier = None
 
     def _offer_to_compare(self, old: Status) -> None:
         new = self._session.frame

@@ -42,6 +42,7 @@ class SweepPage(PlotPage):
         self.results: SweepResults | None = None
         self._progress: BatchProgress | None = None
         self._job: LiveJob[tuple[BatchProgress, SweepResults]] = LiveJob(self, host.jobs)
+        self._sweep: Sweep | None = None
         self._drawn = 0
         self._opened: tuple[Settings, int] | None = None
         self.form = SweepForm()
@@ -80,6 +81,7 @@ class SweepPage(PlotPage):
         for name in sweep.doubtful:
             self.host.notices.say(sweep.reading(name), seconds=12)
         self.results, self._progress, self._drawn = SweepResults(sweep), None, 0
+        self._sweep = sweep
         self._offer_statistics(sweep)
         self._job.start_reporting(lambda _, report: sweep.run(_folder(sweep), progress=lambda *news: report(news)))
         self.redraw()
@@ -174,8 +176,8 @@ class SweepPage(PlotPage):
         add(menu, "A row for each &step of each run…", self._ask_for_every_step, help=help, enabled=not self.busy)
 
     def _ask_for_every_step(self) -> None:
-        assert self.results is not None
-        sweep, stop = self.results.sweep, Event()
+        sweep, stop = self._sweep, Event()
+        assert sweep is not None
 
         def write(path: Path, _: Crew, progress: Progress) -> None:
             def report(now: BatchProgress, _: SweepResults) -> None:

@@ -73,6 +73,7 @@ def application() -> QApplication:
     app = existing if isinstance(existing, QApplication) else _connect_to_display()
     app.setApplicationName("evogui")
     app.setStyle("Fusion")
+    app.setCursorFlashTime(0)  # Blinking would wake a paused window for as long as a field has the keyboard.
     app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)  # macOS would skip buttons.
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.disable()  # A Qt object that is collected on another thread can deadlock the two.

@@ -106,6 +106,17 @@ def test_the_question_before_a_restart_offers_to_keep_the_run(window, small):
     assert len(window.shelf.items) == 4
 
 
+def test_a_typed_seed_and_then_keep_and_compare_gives_each_run_once(window, small):
+    for seed in (2, 3):
+        small.write(window.transport.seed, str(seed))
+        small.press(Qt.Key.Key_K, CONTROL)
+        if seed == 3:
+            small.answer("Keep and compare")
+        small.finish_jobs()
+        small.run_to(2)
+    assert compared(small) == [headless(2, seed).digest for seed in (3, 1, 2)]
+
+
 def test_a_run_that_cannot_be_shelved_is_not_replaced(window, small, home):
     (home / "shelf").touch()
     small.run_to(4)

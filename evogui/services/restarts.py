@@ -32,7 +32,7 @@ class Restarts:
         self._earlier: Status | None = None
         """The run that the present one has just replaced."""
         session.run_replaced.connect(self._forget_earlier)
-        session.status_changed.connect(lambda: document.blank or self._forget_earlier())
+        session.status_changed.connect(lambda: None if document.blank else self._forget_earlier())
 
     def restart(self, seed: int | None = None, then: Then = None) -> None:
         """It plays if this run was playing. `then` is called as soon as the new run has been asked for."""

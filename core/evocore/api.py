@@ -1,5 +1,7 @@
 """The public names, all of which `evocore` itself offers."""
 
+from collections.abc import Mapping
+
 from evocore.base.errors import Cancelled, InputError
 from evocore.base.files import SaveError
 from evocore.base.version import VERSION as __version__
@@ -38,10 +40,12 @@ __all__ = [
 ]
 
 
-def evaluate(run: Run, circles: int = 100, progress: Progress | None = None, **world: object) -> evaluation.Evaluation:
+def evaluate(
+    run: Run, circles: int = 100, progress: Progress | None = None, world: Mapping[str, object] | None = None
+) -> evaluation.Evaluation:
     """Let a plasticity run's present population live again on fresh circles. The run is left as it is.
 
-    Settings such as `points="mine.csv"` or `change_age=30` give it something else to learn.
+    `world` gives it something else to learn, such as `{"points": "mine.csv"}` or `{"change_age": 30}`.
     """
-    settings = evaluation.in_world(run.settings, world)
+    settings = evaluation.in_world(run.settings, world or {})
     return evaluation.evaluate(run.state, settings, run.seed, circles, run.crew, progress)

@@ -12,6 +12,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("snapshot", metavar="SNAPSHOT", help="a .evo file of a plasticity run")
     help = "how many new lives each network gets (default: 100)"
     parser.add_argument("--circles", type=options.whole(), default=100, metavar="N", help=help)
+    help = "change what there is to learn, like points=mine.csv, boundary=ring or change_age=30; may be repeated"
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=help)
     options.add_threads(parser)
     options.add_json(parser)
 
@@ -19,10 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> None:
     from evocore import Crew, Run, evaluate
 
+    world = options.assignments("--set", arguments.set)
     with Crew(arguments.threads) as crew:
         run = Run.load(arguments.snapshot, crew)
         with Interrupts() as interrupts, progress_bar("evaluating", "lives") as show:
-            result = interrupts.watch(lambda: evaluate(run, arguments.circles, show), crew.cancel)
+            result = interrupts.watch(lambda: evaluate(run, arguments.circles, show, world), crew.cancel)
     summary = {
         "preset": run.preset,
         "seed": run.seed,

@@ -15,6 +15,7 @@ from evogui.views.presentation import ReportPart
 if TYPE_CHECKING:
     from evogui.plasticity.evaluation import EvaluationPage
     from evogui.plasticity.life import LifePage
+    from evogui.plasticity.task import TaskPage
     from evogui.services.host import Host
 
 
@@ -30,11 +31,17 @@ def _evaluation(host: "Host") -> "EvaluationPage":
     return EvaluationPage(host)
 
 
+def _task(host: "Host") -> "TaskPage":
+    from evogui.plasticity.task import TaskPage
+
+    return TaskPage(host)
+
+
 LIFE = Tool(
     "life",
     "Watch a life",
     _life,
-    "Replay the selected individual year by year, or with another s(t) or circle.",
+    "Replay the selected individual year by year, or with another s(t), or in a world that changes.",
     opens_on="tail",
 )
 EVALUATION = Tool(
@@ -43,6 +50,15 @@ EVALUATION = Tool(
     _evaluation,
     "Test the population on fresh circles, beside one that evolved with or without s(t).",
 )
+TASK = Tool(
+    "task",
+    "Task",
+    _task,
+    "Choose other boundaries, paint one, or open a table of your own points.",
+    opens_files=(".csv", ".tsv", ".xlsx"),
+    edits=("painting", "points"),
+)
+_CHANGE = Demo(LIFE, lambda page: page.show_change(), lambda page: page.busy, lambda page: page.reset())
 _WORST_LIFE = Demo(LIFE, lambda page: page.show_worst(), lambda page: page.busy)
 _EVALUATE = Demo(EVALUATION, lambda page: page.evaluate(), lambda page: page.busy)
 
@@ -52,7 +68,7 @@ DESCRIPTOR = AppDescriptor(
     colours=lambda theme: dict(zip(RATES, theme.series, strict=True)),
     logarithmic=GENES,
     report=ReportPart(paragraphs, figures),
-    pages=(LIFE, EVALUATION),
-    demos={"worst-life": _WORST_LIFE, "evaluate": _EVALUATE},
+    pages=(LIFE, EVALUATION, TASK),
+    demos={"worst-life": _WORST_LIFE, "change-world": _CHANGE, "evaluate": _EVALUATE},
     introduction=INTRODUCTION,
 )

@@ -6,10 +6,14 @@ from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy
 
 from evocore.base.errors import InputError
 from evocore.base.limits import whole_number
+from evocore.model.frame import Frame
+from evocore.model.settings import Value
 from evocore.plasticity.comparison import EXAMPLE, POPULATION, SWITCHED_OFF, Comparison, compare
 from evocore.plasticity.evaluation import MAX_CIRCLES, Evaluation
+from evocore.plasticity.inspection import Boundary
 from evocore.plasticity.settings import PlasticitySettings
-from evogui.plasticity.evaluation_plots import Contender, age_plot, peak_plot, scores_plot, tail_plot
+from evogui.plasticity.evaluation_plots import Contender, age_plot, lesson_plot, peak_plot, scores_plot, tail_plot
+from evogui.plasticity.truth import lesson_name
 from evogui.plots.data import Plot
 from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
@@ -29,6 +33,8 @@ class EvaluationPage(PlotPage):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.circles = 100
+        self.world: Mapping[str, Value] = {}
+        """How the test's task differs from the run's."""
         self._job: LiveJob[Comparison] = LiveJob(self, host.jobs)
         self.evaluate_button = Button("Evaluate", self._toggle, "primary", "play", "Test the population as it is now.")
         self.circles_field = NumberField("Circles", True, 4)
@@ -36,25 +42,30 @@ class EvaluationPage(PlotPage):
         self.circles_field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.example, self.switch_off = QCheckBox(), QCheckBox("Same genes, s(t) off")
         self.example.setChecked(True)
-        self.example.setToolTip(tip("The paper's comparison: a precomputed population that evolved the other way."))
+        self.example.setToolTip(
+            tip("The paper's comparison: this run's twin, which evolved the other way. It may take a while.")
+        )
         self.switch_off.setAccessibleName(self.switch_off.text())
         self.switch_off.setToolTip(
             tip("This population with a newborn's learning rates for life, which is not evolving without s(t).")
         )
         self.bar = QProgressBar()
         self.bar.setAccessibleName("Lives evaluated")
-        self.warning = Label(role="small", wrap=True)
+        self.other_task = Label(role="small", wrap=True)
+        self.own_task_button = Button("Use the run's task", self._forget, help="Test on what the run itself meets.")
         self.scores, self.learning, self.peak, self.tail = (self.card(PlotWidget()) for _ in range(4))
+        self.lesson = self.card(PlotWidget())
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         choices = Label("Circles"), self.circles_field, self.example, self.switch_off
         controls = row(self.evaluate_button, *choices, None, self.export_button, spacing=10)
-        charts = beside((self.learning, 1), (self.peak, 1), (self.tail, 1))
-        self.setLayout(stacked((controls, 0), (self.bar, 0), (self.scores, 0), (charts, 1), (self.warning, 0)))
+        charts = beside((self.learning, 1), (self.peak, 1), (self.tail, 1), (self.lesson, 1))
+        foot = beside((self.other_task, 1), (self.own_task_button, 0))
+        self.setLayout(stacked((controls, 0), (self.bar, 0), (self.scores, 0), (charts, 1), (foot, 0)))
         self.circles_field.entered.connect(self.set_circles)
         for signal in (self._job.changed, self.example.toggled, self.switch_off.toggled):
             signal.connect(self.redraw)
         host.session.frame_changed.connect(self._follow)
-        host.session.run_replaced.connect(self._job.clear)
+        host.session.run_replaced.connect(self._forget)
 
     @property
     def busy(self) -> bool:
@@ -67,8 +78,15 @@ class EvaluationPage(PlotPage):
 
     def evaluate(self) -> None:
         asked = self.frame, self.circles, self.example.isChecked(), self.switch_off.isChecked()
-        self._job.start(lambda crew: compare(*asked, crew))
+        status = self.host.session.status
+        world, at_hand = self.world, status.compared if status else ()
+        self._job.start(lambda crew: compare(*asked, crew, world, at_hand))
         self.redraw()
+
+    def evaluate_in(self, world: Mapping[str, Value]) -> None:
+        """With something else to learn than the run has."""
+        self.world = world
+        self.evaluate()
 
     def cancel(self) -> None:
         """What has been found so far stays on show."""
@@ -83,21 +101,30 @@ class EvaluationPage(PlotPage):
         self.redraw()
 
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
-        entries = self._entries(look)
+        entries, met = self._entries(look), self._met
+        boundary = Boundary.of(self._tested, self._tested.ranking[0])._replace(settings=met)
+        name = f"fresh {lesson_name(met)}s" if boundary.movable else f"the {lesson_name(met)}"
         return {
-            self.scores: scores_plot(entries, self._state(), look),
+            self.scores: scores_plot(entries, name, self._state(), look),
             self.learning: age_plot(entries),
             self.peak: peak_plot(entries),
             self.tail: tail_plot(entries),
-        }
+        } | ({} if met.boundary == "circle" else {self.lesson: lesson_plot(boundary, look)})
 
     def figure_rows(self, look: Theme) -> Rows:
         scores, *charts = self.plots(look).values()
         return [[(scores, 1)], [(chart, 1) for chart in charts]]
 
     def caption(self) -> str:
-        frame = self._job.latest.frames[POPULATION] if self._job.latest else self.frame
-        return " ".join([self._caveat(), caption(frame)]).strip()
+        return " ".join([self._other_task(), caption(self._tested)]).strip()
+
+    @property
+    def _tested(self) -> Frame[PlasticitySettings]:
+        return (self._job.latest.frames[POPULATION] if self._job.latest else self.frame).narrowed(PlasticitySettings)
+
+    @property
+    def _met(self) -> PlasticitySettings:
+        return self._job.latest.world if self._job.latest else self._tested.settings.changed(self.world)
 
     def redraw(self) -> None:
         if not self.isVisible() or not isinstance(settings := self.frame.settings, PlasticitySettings):
@@ -110,10 +137,12 @@ class EvaluationPage(PlotPage):
         self.example.setText(f"Evolved {_WAYS[not settings.age_dependent]}")
         self.example.setAccessibleName(self.example.text())
         self.switch_off.setEnabled(settings.age_dependent)
-        self.warning.setText(self._caveat())
-        self.warning.setVisible(bool(self.warning.text()))
+        self.other_task.setText(self._other_task())
+        for part in (self.other_task, self.own_task_button):
+            part.setVisible(bool(self.world))
         self.scores.setFixedHeight(round(self.scores.em * (5 + 1.9 * len(self._entries(self.theme)))))
-        self.peak.setVisible(not self.host.appearance.projector)
+        self.lesson.setVisible(not (usual := self._met.boundary == "circle"))
+        self.peak.setVisible(usual and not self.host.appearance.projector)
 
     def _entries(self, look: Theme) -> list[Contender]:
         """A ticked population that has not been evaluated has an empty row."""
@@ -124,7 +153,7 @@ class EvaluationPage(PlotPage):
         entries = [Contender(f"Evolved {_WAYS[plastic]}", origin, colours[plastic], results.get(POPULATION))]
         if self.example.isChecked():
             other = frames.get(EXAMPLE)
-            origin = "Precomputed" + (f", {position(other)}" if other else "")
+            origin = "Its twin" + (f", {position(other)}" + "…" * (other.step < own.step) if other else "")
             entries.append(
                 Contender(f"Evolved {_WAYS[not plastic]}", origin, colours[not plastic], results.get(EXAMPLE))
             )
@@ -138,21 +167,21 @@ class EvaluationPage(PlotPage):
             return "starting…" if self.busy else "press Evaluate"
         done, total = self._job.latest.progress
         diverged = sum(result.diverged for result in self.results.values())
-        parts = [f"{self._job.latest.circles:,} circles each"]
+        parts = [f"{total:,} lives"]
         if done < total:
             parts = [f"{done:,} of {total:,} lives" + ("" if self.busy else ", cancelled")]
+        twin = self._job.latest.frames.get(EXAMPLE, self._tested)
+        parts += ["its twin is evolving"] * (self.busy and twin.step < self._tested.step)
         return " · ".join(parts + [f"{diverged:,} lives diverged"] * bool(diverged))
 
-    def _caveat(self) -> str:
-        """Whatever but s(t) sets the example apart."""
-        comparison = self._job.latest
-        if comparison is None or EXAMPLE not in comparison.frames or not self.example.isChecked():
-            return ""
-        own, other = comparison.frames[POPULATION], comparison.frames[EXAMPLE]
-        differences = [f"{name} {value_text(value)}" for name, value in comparison.confounds().items()]
-        if own.step != other.step:
-            differences.insert(0, f"{other.step:,} {other.step_name}s of evolution, not {own.step:,}")
-        return f"s(t) is not all that differs. The example had {'; '.join(differences)}." if differences else ""
+    def _other_task(self) -> str:
+        changes = [f"{name} {value_text(value)}" for name, value in self.world.items()]
+        return f"Tested with {', '.join(changes)}, unlike the run." if changes else ""
+
+    def _forget(self) -> None:
+        self.world = {}
+        self._job.clear()
+        self.redraw()
 
     def _toggle(self) -> None:
         (self.cancel if self.busy else self.evaluate)()

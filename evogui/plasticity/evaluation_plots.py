@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from evocore.plasticity.evaluation import Evaluation
+from evocore.plasticity.inspection import Boundary
 from evocore.plasticity.task import LATE_YEARS, LIFETIME, PATTERNS_PER_YEAR
+from evogui.plasticity.boundary import UNIT_AXIS, square_layers
+from evogui.plasticity.truth import lesson_name, truth_keys, truth_layers
 from evogui.plots.data import Axis, Bars, Chart, Layer, Line, Plot, Text
 from evogui.plots.scales import decades, number, round_up
 from evogui.theme import Theme
@@ -26,7 +29,15 @@ class Contender:
     dashed: bool = False
 
 
-def scores_plot(entries: Sequence[Contender], note: str, theme: Theme) -> Plot:
+def lesson_plot(boundary: Boundary, theme: Theme) -> Plot:
+    settings = boundary.settings
+    layers = truth_layers(boundary, theme)
+    chart = Chart(UNIT_AXIS, UNIT_AXIS, layers, bare=True, square=True, still=square_layers(theme))
+    title = f"{'One' if boundary.movable else 'The'} {lesson_name(settings)}"
+    return Plot(title, [[chart]], truth_keys([settings], theme))
+
+
+def scores_plot(entries: Sequence[Contender], met: str, note: str, theme: Theme) -> Plot:
     """A row for each population, which is also the legend of the other plots."""
     rows = Axis("", len(entries) - 0.5, -0.5)
     names: list[Layer] = []
@@ -48,7 +59,7 @@ def scores_plot(entries: Sequence[Contender], note: str, theme: Theme) -> Plot:
                 Text(value, place, number(value, 2 if unit else 3) + unit, theme.text, "left", 1.2, True, (0.4, 0)),
             ]
         charts.append(Chart(Axis("", 0, 1.7 * max(values, default=0) or 1), rows, layers, title=title, bare=True))
-    return Plot(f"On fresh circles, at {_LATE}", [charts], note=note)
+    return Plot(f"On {met}, at {_LATE}", [charts], note=note)
 
 
 def age_plot(entries: Sequence[Contender]) -> Plot:

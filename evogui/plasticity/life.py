@@ -1,10 +1,13 @@
-"""Watch a life: one individual's learning, replayed year by year, as it was or with another s(t) or circle."""
+"""Watch a life: one individual's learning, replayed year by year, as it was or with another s(t) or world."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from evocore.base.errors import InputError
+from evocore.base.limits import whole_number
 from evocore.plasticity.inspection import MAX_RADIUS, Circle, Individual, Life, gene_limits
 from evocore.plasticity.task import BETA, LIFETIME, TAU
 from evogui.plasticity.life_controls import CirclePlot, GeneDial
@@ -16,7 +19,8 @@ from evogui.theme import Theme
 from evogui.tools.individual_picker import IndividualPicker
 from evogui.tools.page import PlotPage, Rows, beside, stacked
 from evogui.views.captions import caption
-from evogui.widgets.basic import Button, Label, tip
+from evogui.widgets.basic import Button, Label, row, tip
+from evogui.widgets.fields import NumberField
 from evogui.widgets.plot import PlotWidget
 from evogui.widgets.slider import Slider
 from evogui.widgets.timers import timer
@@ -31,7 +35,7 @@ class LifePage(PlotPage):
         super().__init__(host)
         self.picker = IndividualPicker(host)
         self.evolved = self.tried = Individual.of(self.picker.frame, 0)
-        self.age = LIFETIME
+        self.age, self.change_age = LIFETIME, LIFETIME // 2
         self._lived, self._trying = (Chaser(self, host.jobs, trials) for _ in range(2))
         self._grip: tuple[Pointer, Circle | Axis] | None = None
         self._timer = timer(self, YEAR_MS, self._grow_older)
@@ -46,14 +50,25 @@ class LifePage(PlotPage):
         self.age_slider.setToolTip(tip("Go to any age."))
         self.beta = GeneDial(BETA, "β", "Beta", "β: where s(t) ends up, as a share of a newborn's learning rates.")
         self.tau = GeneDial(TAU, "τ", "Tau", "τ: the years that s(t) takes to get most of the way to β.")
-        self.reset_button = Button("Reset", self.reset, help="Back to the s(t) and the circle that it really had.")
+        self.reset_button = Button("Reset", self.reset, help="Back to the s(t) and the world that it really had.")
+        self.changing, self.lines = QCheckBox("Change the world at age"), QCheckBox("Units' lines")
+        self.changing.setToolTip(tip("The boundary jumps at that age, and you can drag it to where it should land."))
+        self.lines.setToolTip(tip("Where each hidden unit is half on, as wide as its link to the output is strong."))
+        self.change_field = NumberField("Age at which the world changes", True, 3)
+        self.change_field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        for box in (self.changing, self.lines):
+            box.setAccessibleName(box.text())
         self.original, self.square = self.card(PlotWidget()), self.card(CirclePlot())
         self.curve, self.errors = self.card(PlotWidget()), self.card(PlotWidget())
         charts = stacked((self.curve, 4), (self.errors, 5))
         self._middle = beside((self.original, 1), (self.square, 1), (charts, 1))
         playing = beside((self.play_button, 0), (Label("Age", "heading"), 0), (self.age_slider, 1))
         foot = beside((playing, 2), (self.beta, 1), (self.tau, 1), (self.reset_button, 0))
-        self.setLayout(stacked((beside((self.picker, 1), (self.export_button, 0)), 0), (self._middle, 1), (foot, 0)))
+        head, world = beside((self.picker, 1), (self.export_button, 0)), (self.changing, self.change_field)
+        self.setLayout(stacked((head, 0), (self._middle, 1), (foot, 0), (row(*world, None, self.lines), 0)))
+        self.changing.clicked.connect(lambda ticked: self.try_change(self.change_age if ticked else 0))
+        self.change_field.entered.connect(self._take_change_age)
+        self.lines.toggled.connect(self.redraw)
         self.age_slider.valueChanged.connect(self.show_age)
         self.beta.chosen.connect(lambda beta: self.try_plasticity(beta, self.tried.tau))
         self.tau.chosen.connect(lambda tau: self.try_plasticity(self.tried.beta, tau))
@@ -94,6 +109,11 @@ class LifePage(PlotPage):
         """Play the life that ended with the most errors."""
         self.open_on(Pointer("", 0, 0, id=int(self.picker.on_show.state["errors"].argmax())))
 
+    def show_change(self) -> None:
+        """Play the fittest's life, in a world that changes halfway."""
+        self.open_on(Pointer("", 0, 0, id=int(self.picker.on_show.ranking[0])))
+        self.try_change(LIFETIME // 2)
+
     def play(self) -> None:
         self.picker.hold()
         if self.age >= self._years:
@@ -113,10 +133,26 @@ class LifePage(PlotPage):
             self.host.notices.say(str(error))
 
     def try_circle(self, x: float, y: float, radius: float) -> None:
-        self._try(self.tried.with_circle(_within(x, 0, 1), _within(y, 0, 1), _within(radius, 0, MAX_RADIUS)))
+        """From the chosen age on; or else in place of the one on show, from the age at which that came."""
+        since = self.change_age if self.changing.isChecked() else self._last_change
+        if since:
+            self.age = max(self.age, since + 1)
+        self._try(self.tried.with_circle(_within(x, 0, 1), _within(y, 0, 1), _within(radius, 0, MAX_RADIUS), since))
+
+    def try_change(self, age: int) -> None:
+        """The world changes at that age and no other. With 0 it does as it did in the run."""
+        self.changing.setChecked(bool(age))
+        tried, self.change_age = self.tried, age or self.change_age
+        if age:
+            self._try(replace(tried.with_change(age), move=tried.move and (age, tried.move[1])))
+        elif tried.circle is None and tried.genes is self.evolved.genes:
+            self.reset()
+        else:
+            self._try(replace(self.evolved, genes=tried.genes, circle=tried.circle))
 
     def reset(self) -> None:
         self.tried, self._grip = self.evolved, None
+        self.changing.setChecked(False)
         self._trying.want(None)
         self.redraw()
 
@@ -127,13 +163,13 @@ class LifePage(PlotPage):
         altered, age = self.tried is not self.evolved, min(self.age, lived.life.years)
         held = self._grip[1] if self._grip else None
         axis = held if isinstance(held, Axis) else plasticity_axis(self.evolved, self.tried)
-        title = "Yours" if altered else "The life it lived"
+        title, lines = "Yours" if altered else "The life it lived", self.lines.isChecked()
         plots = {
-            self.square: square_plot(title, (trying or lived).life, age, look, self._circle),
+            self.square: square_plot(title, (trying or lived).life, age, look, self._circle, lines),
             self.curve: plasticity_plot(self.evolved, self.tried, axis, age, lived.life.years, look),
             self.errors: errors_plot([lived, trying] if trying else [lived], age, look),
         }
-        return plots | ({self.original: square_plot("Evolved", lived.life, age, look)} if altered else {})
+        return plots | ({self.original: square_plot("Evolved", lived.life, age, look, None, lines)} if altered else {})
 
     def figure_rows(self, look: Theme) -> Rows:
         plots = self.plots(look)
@@ -143,10 +179,13 @@ class LifePage(PlotPage):
     def caption(self) -> str:
         parts = [self.picker.description, f"evolved β {self.evolved.beta:.6g}, τ {self.evolved.tau:.6g}"]
         if self.tried is not self.evolved:
-            circle = (
-                "" if self.tried.circle is None else ", circle at ({:g}, {:g}), radius {:g}".format(*self.tried.circle)
-            )
-            parts.append(f"yours β {self.tried.beta:.6g}, τ {self.tried.tau:.6g}{circle}")
+            yours, where = self.tried, "circle at ({:g}, {:g}), radius {:g}".format
+            tried = [f"yours β {yours.beta:.6g}, τ {yours.tau:.6g}", *([where(*yours.circle)] if yours.circle else [])]
+            if yours.move:
+                tried.append(f"from age {yours.move[0]} {where(*yours.move[1])}")
+            elif self.changing.isChecked():
+                tried.append(f"a change of the world at age {self.change_age}")
+            parts.append(", ".join(tried))
         return f"{'; '.join(parts)}. {caption(self.picker.frame)}"
 
     def redraw(self) -> None:
@@ -158,6 +197,7 @@ class LifePage(PlotPage):
         self.age_slider.show_value(self.age, self._years)
         self.beta.show_value(self.tried.beta)
         self.tau.show_value(self.tried.tau)
+        self.change_field.show_number(self.change_age)
         self.reset_button.setEnabled(altered)
         self.play_button.relabel(*(("Stop", "pause") if self.playing else ("Replay", "play")))
 
@@ -169,8 +209,26 @@ class LifePage(PlotPage):
         return self.evolved.years
 
     @property
+    def _last_change(self) -> int:
+        life = self.tried_life or self.life
+        return max((age for age in life.changes if age < self.age), default=0) if life else 0
+
+    @property
     def _circle(self) -> Circle | None:
-        return self.tried.circle or (self.life.circle if self.life else None)
+        """The one to drag, which runs ahead of the replay. A painting or a table has none."""
+        life, tried = self.tried_life or self.life, self.tried
+        if life is None or not (truth := life.boundaries[min(self.age, life.years)]).movable:
+            return None
+        if tried.move and tried.move[0] < self.age:
+            return tried.move[1]
+        own = truth.circle._replace(radius=abs(truth.circle.radius))
+        return tried.circle if tried.circle and not self._last_change else own
+
+    def _take_change_age(self, age: int) -> None:
+        try:
+            self.try_change(whole_number("The age", age, 1, LIFETIME - 1))
+        except InputError as error:
+            self.change_field.refuse(str(error))
 
     def _take_individual(self) -> None:
         self.evolved = Individual.of(self.picker.frame, self.picker.index)

@@ -1,4 +1,4 @@
-"""What Watch a life shows: the network over its circle, its place on s(t), and its errors by age."""
+"""What Watch a life shows: the network over its boundary, its place on s(t), and its errors by age."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +7,11 @@ import numpy as np
 
 from evocore.kernels.crew import Crew
 from evocore.model.experiment import Array
-from evocore.plasticity.inspection import Circle, Individual, Life
+from evocore.plasticity.inspection import Circle, Individual, Life, layers_of
 from evocore.plasticity.task import LATE_YEARS, LIFETIME, PATTERNS_PER_YEAR
 from evogui.plasticity.boundary import boundary_chart, boundary_legend
+from evogui.plasticity.network import sign_keys, with_unit_lines
+from evogui.plasticity.truth import lesson_name, outline
 from evogui.plots.data import Axis, Chart, Crowd, Key, Layer, Line, Marks, Plot, Rule, Targets
 from evogui.plots.scales import decades, number
 from evogui.theme import Theme
@@ -40,29 +42,47 @@ def colours(theme: Theme) -> tuple[str, str]:
     return theme.selection, theme.accent
 
 
-def square_plot(title: str, life: Life, age: int, theme: Theme, handles: Circle | None = None) -> Plot:
+def square_plot(
+    title: str, life: Life, age: int, theme: Theme, handles: Circle | None = None, lines: bool = False
+) -> Plot:
     """The network at `age`, and the mistakes of the year that brought it there. `handles` is a circle to drag."""
     age = min(age, life.years)
     mistakes = life.mistakes[age - 1] if age else np.empty((0, 2))
     size = 0.75 if len(mistakes) < 60 else 0.5 if len(mistakes) < 300 else 0.35
     layers: list[Layer] = [Marks(mistakes[:, 0], mistakes[:, 1], theme.danger, "cross", size)]
-    circle, targets = handles or life.circle, []
+    truth, targets, former = life.boundaries[age], list[Targets](), []
+    name = lesson_name(truth.settings)
+    before = life.boundaries[max((change for change in life.changes if change < age), default=age)]
+    if before.movable and before != truth:
+        layers.append(Line(*outline(before), theme.faded(theme.text, 0.45), 1.2))
+        former = [Key("before", theme.faded(theme.text, 0.45))]
     if handles:
-        centre = Marks(circle.x, circle.y, theme.surface, size=0.8, outline=theme.text)
-        rim = Crowd(circle.x + circle.radius * np.cos(_RIM), circle.y + circle.radius * np.sin(_RIM), "")
-        layers.append(centre)
-        targets = [
-            Targets("centre", centre, tip=lambda _: "Drag to move the circle."),
-            Targets("rim", rim, tip=lambda _: "Drag to resize the circle."),
-        ]
-    chart = boundary_chart(life.weights[age], circle, theme, layers)
+        truth = truth._replace(circle=handles)
+        grips, targets = _handles(handles, name, theme)
+        layers += grips
+    chart = replace(boundary_chart(life.weights[age], truth, theme, layers), targets=targets)
+    if lines:
+        chart = with_unit_lines(chart, *layers_of(life.weights[age], life.units), theme)
     if life.diverged_in and age >= life.diverged_in:
         verdict = f"diverged in year {life.diverged_in}"
     else:
         verdict = f"{len(mistakes):,} of {PATTERNS_PER_YEAR:,} wrong" if age else "newborn"
-    chart = replace(chart, name="square", targets=targets, title=f"Age {age}: {verdict}")
-    legend = [*boundary_legend(theme), Key("mistake", theme.danger, "cross")]
-    return Plot(title, [[chart]], legend, "drag the circle" if handles else "")
+    chart = replace(chart, name="square", title=f"Age {age}: {verdict}", note="labels swapped" * truth.swapped)
+    legend = [*boundary_legend([truth.settings], theme), *former, Key("mistake", theme.danger, "cross")]
+    return Plot(title, [[chart]], legend + sign_keys(theme) * lines, f"drag the {name}" if handles else "")
+
+
+def _handles(circle: Circle, name: str, theme: Theme) -> tuple[list[Layer], list[Targets]]:
+    """A half-plane has no size, and a checkerboard's is held by the next corner."""
+    centre = Marks(circle.x, circle.y, theme.surface, size=0.8, outline=theme.text)
+    moving = Targets("centre", centre, tip=lambda _: f"Drag to move the {name}.")
+    if name == "half-plane":
+        return [centre], [moving]
+    way = 1 if circle.x < 0.5 else -1
+    corner = Marks(circle.x + way * circle.radius, circle.y, theme.surface, "square", 0.7, outline=theme.text)
+    rim = Crowd(circle.x + circle.radius * np.cos(_RIM), circle.y + circle.radius * np.sin(_RIM), "")
+    sizing = Targets("rim", corner if name == "checkerboard" else rim, tip=lambda _: f"Drag to resize the {name}.")
+    return [centre, corner] if name == "checkerboard" else [centre], [moving, sizing]
 
 
 def plasticity_axis(evolved: Individual, tried: Individual) -> Axis:
@@ -104,6 +124,9 @@ def errors_plot(shown: Sequence[Trial], age: int, theme: Theme) -> Plot:
             late.append(f"{name} {number(float(trial.others[:, -LATE_YEARS:].mean()))}")
         layers.append(Marks(ages[age - 1 : age], heights[age - 1 : age], colour, size=0.9, outline=theme.surface))
         legend.append(Key(name, colour))
+    changes = shown[-1].life.changes
+    layers += [Rule(change, theme.trail, "the world changes" * (len(changes) == 1)) for change in changes]
+    legend += [Key("a change of the world", theme.trail, "dashed")] * (len(changes) > 1)
     lived = shown[0].individual.age
     if lived < years:
         layers.append(Rule(lived, theme.muted, "its age in the run"))

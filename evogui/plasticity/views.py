@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from evocore.model.frame import Frame
+from evocore.plasticity.inspection import Boundary
 from evocore.plasticity.published import PAPER
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import BETA, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR, TAU
 from evogui.plasticity.boundary import boundary_chart, boundary_legend
 from evogui.plasticity.network import network_view
-from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks, Plot, Shape
+from evogui.plasticity.size import size_view
+from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks, Plot, Rule, Shape
 from evogui.plots.scales import number
 from evogui.views.buckets import recent_high
 from evogui.views.histogram import Histogram, count_label, diverged_note, histogram_chart
@@ -37,9 +39,15 @@ def _limit(scene: Scene, column: str, times: float, rungs: tuple[int, ...]) -> i
     return next((rung for rung in rungs if rung >= wanted), PATTERNS_PER_YEAR)
 
 
-def plasticity_view(scene: Scene) -> Plot:
+def _changes_of_world(scene: Scene[PlasticitySettings]) -> list[Layer]:
+    ages = {frame.settings_behind().change_age for frame in scene.frames} - {0}
+    return [Rule(age, scene.theme.muted, "the world changes") for age in sorted(ages)]
+
+
+def plasticity_view(scene: Scene[PlasticitySettings]) -> Plot:
     chart = s_chart(scene, (BETA, TAU), LIFETIME, "age t in years")
-    chart = replace(chart, y=replace(chart.y, label="s(t), the factor on all rates"))
+    y = replace(chart.y, label="s(t), the factor on all rates")
+    chart = replace(chart, y=y, layers=[*_changes_of_world(scene), *chart.layers])
     return Plot("Plasticity by age", [[chart]], s_legend(scene), s_note(scene))
 
 
@@ -108,9 +116,9 @@ def errors_by_age(frame: Frame) -> tuple[Array, Array, Array]:
     return means, low, high
 
 
-def life_view(scene: Scene) -> Plot:
-    theme = scene.theme
-    layers: list[Layer] = []
+def life_view(scene: Scene[PlasticitySettings]) -> Plot:
+    theme, layers = scene.theme, _changes_of_world(scene)
+    truths = boundary_legend([frame.settings_behind() for frame in scene.frames], theme)
     squares = []
     for run, frame in enumerate(scene.frames):
         colour, individual = theme.runs[run] if scene.comparing else theme.muted, scene.individual(run)
@@ -118,7 +126,7 @@ def life_view(scene: Scene) -> Plot:
         layers += [Band(_AGES, low, high, colour, 0.12 if scene.comparing else 0.2), Line(_AGES, means, colour, 2.4)]
         if scene.comparing:
             layers.append(Marks(_AGES[8 + 7 * run], means[8 + 7 * run], colour, size=1.15, letter=LETTERS[run]))
-        square = boundary_chart(frame.state["weights"][individual], frame.state["circle"][individual], theme)
+        square = boundary_chart(frame.state["weights"][individual], Boundary.of(frame, individual), theme)
         errors, age, lost = (frame.state[name][individual] for name in ("errors", "age", "diverged"))
         result = (
             "diverged" if lost else f"{errors} error{'s' * int(errors != 1)}" + f" at age {age}" * (not scene.comparing)
@@ -133,9 +141,7 @@ def life_view(scene: Scene) -> Plot:
         width=max(1.5, scene.room[0] / max(scene.room[1] - 6, 1) - 1),
     )
     if scene.comparing:
-        return Plot(
-            "Errors by age", [[replace(curves, width=2.5), *squares]], boundary_legend(theme), "mean and middle 80%"
-        )
+        return Plot("Errors by age", [[replace(curves, width=2.5), *squares]], truths, "mean and middle 80%")
     own = scene.frame.state["errors_by_age"][scene.selected]
     layers.append(Line(_AGES, np.where(own == NOT_LIVED, np.nan, own), theme.selection, 1.6))
     age = min(int(scene.frame.state["age"][scene.selected]), LIFETIME)
@@ -144,7 +150,7 @@ def life_view(scene: Scene) -> Plot:
         Key("mean", theme.muted),
         Key("middle 80%", theme.faded(theme.muted, 0.25), "bar"),
         Key("selected", theme.selection),
-        *boundary_legend(theme),
+        *truths,
     ]
     return Plot("Errors by age", [[curves, *squares]], legend, f"selected: {scene.who()}")
 
@@ -164,7 +170,10 @@ def history_view(scene: Scene[PlasticitySettings]) -> Plot:
 
 
 VIEWS: tuple[View[PlasticitySettings], ...] = (
-    View("plasticity", "Plasticity by age", plasticity_view, 4),
+    View("size", "Size", size_view, 5, lambda settings: settings.evolve_size),
+    View(
+        "plasticity", "Plasticity by age", plasticity_view, 4, lambda each: each.age_dependent or not each.evolve_size
+    ),
     View("rates", "Learning rates", rates_view, 2),
     View("histograms", "Error histograms", histograms_view, 3),
     View("life", "Errors by age", life_view, 1),

@@ -33,8 +33,8 @@ class Tool(Generic[WidgetT]):
     shortcut: str = ""
     opens_on: str = ""
     """The name of a chart in the views. A click there shows this tool."""
-    opens_files: str = ""
-    """The ending of the files that it takes when they are dropped on the window."""
+    opens_files: tuple[str, ...] = ()
+    """The endings of the files that it takes when they are dropped on the window."""
     edits: tuple[str, ...] = ()
     """Settings of text whose rows in the settings panel open this tool."""
 

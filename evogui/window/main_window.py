@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
         self.document.start(name, self.session.frame.seed if self.session.frame else 1)
 
     def open_file(self, path: Path) -> None:
-        tool = next((tool for tool in self.workspace.offered() if tool.opens_files == path.suffix.lower() != ""), None)
+        tool = next((tool for tool in self.workspace.offered() if path.suffix.lower() in tool.opens_files), None)
         if tool:
             self.show_tool(tool.key).open_file(path)
         else:

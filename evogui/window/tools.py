@@ -18,7 +18,13 @@ def _lessons(host: Host) -> ToolWidget:
 
 
 LESSONS = Tool(
-    "lessons", "Lessons", _lessons, "A guided lecture, or a lesson of your own.", "panel", "Ctrl+L", opens_files=".md"
+    "lessons",
+    "Lessons",
+    _lessons,
+    "A guided lecture, or a lesson of your own.",
+    "panel",
+    "Ctrl+L",
+    opens_files=(".md",),
 )
 PAPER = Tool("paper", "Paper", PaperPanel, "This run beside the published values.", "panel", "Ctrl+P")
 SHELF = Tool("shelf", "Shelf", ShelfPanel, "Frozen populations.", "panel", "Ctrl+Shift+F")

@@ -13,11 +13,14 @@ from evocore.model.genes import plasticity_curves
 from evocore.model.replications import Replication, Replications
 from evocore.model.verdicts import Check, Claim, above, below, exceeds, near_rate
 from evocore.plasticity.published import RATES, SCHEME_NAMES, SINGLE_RATE
-from evocore.plasticity.task import BETA, GENES, LIFETIME, PATTERNS_PER_YEAR, TAU
+from evocore.plasticity.task import BETA, GENES, LIFETIME, MOST_EVOLVED_UNITS, PATTERNS_PER_YEAR, TAU
 
 CONSTANT = {label: f"plasticity-{scheme}-constant" for scheme, label in SCHEME_NAMES.items()}
 AGE_DEPENDENT = {label: f"plasticity-{scheme}" for scheme, label in SCHEME_NAMES.items()}
 SINGLE = "plasticity-single-rate"
+SIZE, SIZE_DRIFT = "plasticity-size", "plasticity-size-drift"
+NEAR_THE_MOST = 0.8
+"""The share of the most allowed at which a mean counts as having reached it, since mutation keeps it below."""
 EARLY_YEARS = 5
 LARGE_ERROR = 100
 _BY_PRESSURE = ("G1", "G1+G1", "G1+G2", "SS")
@@ -90,7 +93,21 @@ def claims(replications: Replications) -> list[Claim]:
         *_constant_rates(replications),
         *_benefits(replications),
         *_trade_offs(replications),
+        _size(replications),
     ]
+
+
+def _size(replications: Replications) -> Claim:
+    evolved, drifted = (replications.final(name, "units_hidden") for name in (SIZE, SIZE_DRIFT))
+    return Claim(
+        "size-climbs",
+        "If the number of hidden units evolves, it climbs to the most allowed.",
+        "“invariably results in the maximum number allowed”",
+        [
+            above("share of the most", evolved / MOST_EVOLVED_UNITS, NEAR_THE_MOST),
+            exceeds("selection ÷ drift", evolved, drifted),
+        ],
+    )
 
 
 def _parameters(replications: Replications) -> list[Claim]:

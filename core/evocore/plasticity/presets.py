@@ -3,6 +3,7 @@
 from evocore.model.presets import Preset
 from evocore.plasticity.evolution import Plasticity
 from evocore.plasticity.settings import PlasticitySettings
+from evocore.plasticity.task import MOST_EVOLVED_UNITS
 
 EXPERIMENT = Plasticity()
 
@@ -31,7 +32,7 @@ G1G2 = Preset(
 SIZE = Preset(
     "plasticity-size", "Plasticity: evolving size",
     "As G1 with constant rates, but the number of hidden units is a gene, and starts small.",
-    EXPERIMENT, PlasticitySettings(evolve_size=True, hidden_units=40, age_dependent=False),
+    EXPERIMENT, PlasticitySettings(evolve_size=True, hidden_units=MOST_EVOLVED_UNITS, age_dependent=False),
     steps=200, pace=5, order=140, has_example=False,
 )
 # fmt: on

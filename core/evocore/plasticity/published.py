@@ -14,6 +14,7 @@ MEASURES = {
     "decay": "Weight decay",
     "beta": "β, where s(t) ends",
     "error_mean": "Errors a year",
+    "units_hidden": "Hidden units",
 }
 _NEGLIGIBLE = dict.fromkeys(("momentum", "decay"), "negligible")
 SCHEME_NAMES = {"ss": "SS", "g1": "G1", "g1g1": "G1+G1", "g1g2": "G1+G2"}
@@ -33,6 +34,14 @@ _AGE_DEPENDENT = {
 
 
 def published(settings: PlasticitySettings) -> Published:
+    if settings.evolve_size:
+        return Published(
+            "Section 3",
+            "An evolving number of hidden units “invariably results in the maximum number allowed”. The paper shows no "
+            "run, and names no limit, first size or scheme.",
+            words={"units_hidden": "the most allowed"},
+            varied=("evolve_size",),
+        )
     if settings.single_rate:
         return Published(
             "Section 4",

@@ -11,7 +11,8 @@ from evocore.model.presets import Condition, whole
 from evocore.model.replications import Replications
 from evocore.model.study import Study
 from evocore.model.verdicts import Claim
-from evocore.plasticity.claims import SINGLE, claims
+from evocore.plasticity import presets
+from evocore.plasticity.claims import SINGLE, SIZE, SIZE_DRIFT, claims
 from evocore.plasticity.evaluation import evaluate
 from evocore.plasticity.presets import G1, G1G1, G1G2, SS
 from evocore.plasticity.settings import PlasticitySettings
@@ -32,11 +33,13 @@ class PlasticityStudy(Study[PlasticitySettings]):
         return replace(self, conditions=halved, circles=10, reduced=reduced)
 
     def measure(self, frame: Frame[PlasticitySettings], crew: Crew, progress: Progress) -> Mapping[str, Array]:
+        if frame.settings.evolve_size:  # Its claim needs only the statistics.
+            return {}
         tested = evaluate(frame.state, frame.settings, frame.seed, self.circles, crew, progress)
         return {name: frame.state[name] for name in ("genes", "errors_by_age", "circle")} | tested.curves
 
     def measuring_steps(self, settings: PlasticitySettings) -> int:
-        return self.circles * (LIFETIME if settings.scheme == "ss" else 1)
+        return 0 if settings.evolve_size else self.circles * (LIFETIME if settings.scheme == "ss" else 1)
 
     def common_start(self, settings: PlasticitySettings) -> PlasticitySettings | None:
         return None if settings.scheme == "ss" else settings.changed({"scheme": "g1"})
@@ -52,5 +55,7 @@ STUDY = PlasticityStudy(
         *WITHOUT_PLASTICITY,
         *(whole(each.name, each) for each in _SCHEMES),
         Condition(SINGLE, G1, 200, {"age_dependent": False, "single_rate": True}),
+        Condition(SIZE, presets.SIZE, 200, {"population": 48}),
+        Condition(SIZE_DRIFT, presets.SIZE, 200, {"population": 48, "selection": "none"}),
     )
 )

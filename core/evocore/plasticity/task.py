@@ -4,6 +4,8 @@ import numpy as np
 
 PAPER_UNITS, MOST_UNITS = 20, 64
 """Hidden units."""
+MOST_EVOLVED_UNITS = 40
+"""Our choice of the most allowed where their number evolves: twice what the paper calls plenty."""
 PATTERNS_PER_YEAR = 1200
 LIFETIME = 60
 LATE_YEARS = 10

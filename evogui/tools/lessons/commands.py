@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from pathlib import Path
 
 from evocore.base.errors import InputError, unknown_name
 from evocore.base.limits import MAX_SEED, MAX_STEPS, whole_number
@@ -28,7 +29,8 @@ _COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^#.*")
 class Script:
     """Takes a lesson's commands in order, and cuts them into half-steps."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._rehearsal: Rehearsal | None = None
         self._look = Look()
         self._count = 0
@@ -135,10 +137,10 @@ class Script:
             raise InputError(f"{text!r} has no '='. Write it like 'set: population = 50'.")
         name = _known("setting", name, self._run.settings.describe())
         if start := self._fresh_start:
-            settings = self._run.settings.changed({name: value})
+            settings = self._run.settings.changed({name: value}, self._folder)
             self._rehearsal = Rehearsal(replace(start, settings={**start.settings, name: getattr(settings, name)}))
         else:
-            self._run.change(name, value)
+            self._run.change(name, value, self._folder)
 
     def _set_speed(self, text: str) -> None:
         if self._speed:

@@ -46,7 +46,7 @@ class _Section:
 def read_lesson(path: AnyPath) -> Lesson:
     """Raises `InputError`, which names the file and the line."""
     try:
-        return parse_lesson(read_text(path, MAX_LESSON_BYTES))
+        return parse_lesson(read_text(path, MAX_LESSON_BYTES), Path(path).parent)
     except LessonError as error:
         raise InputError(f"{path}, {error}") from None
 
@@ -65,9 +65,9 @@ def shipped_lessons() -> dict[str, Lesson]:
     return lessons
 
 
-def parse_lesson(text: str) -> Lesson:
-    """Raises `LessonError` at the first mistake."""
-    tokens, script = prose.parse(text), Script()
+def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
+    """Paths in it start in `folder`. Raises `LessonError` at the first mistake."""
+    tokens, script = prose.parse(text), Script(folder)
     cover, *sections = _sections(tokens)
     for token in tokens:
         _refuse_idle_commands(script, token)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -84,8 +85,8 @@ class Rehearsal:
         """The same beginning with another seed."""
         return StartPreset(self.preset.name, seed, self._run.first_settings.effective_differences(self.preset.settings))
 
-    def change(self, name: str, text: str) -> None:
-        settings = self.settings.changed({name: text})
+    def change(self, name: str, text: str, folder: Path) -> None:
+        settings = self.settings.changed({name: text}, folder)
         if not settings.describe()[name].live:
             raise InputError(f"{name} cannot change in mid-run. Set it straight after a 'preset' or 'seed' line.")
         if self._run.step < self._run.last_step:

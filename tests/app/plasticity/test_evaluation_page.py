@@ -21,9 +21,8 @@ def test_it_overlays_the_run_with_both_meanings_of_without(window, page, drive):
     frame = window.session.frame
     assert page.results["population"].late_mean == evaluate(frame.state, frame.settings, 3, 1).late_mean
     assert len(page.tail.plot.charts[0].layers) == len(page.results) == 3
-    for name in ("Evolved with s(t)", "Evolved without s(t)", "Precomputed, generation", "s(t) switched off"):
+    for name in ("Evolved with s(t)", "Evolved without s(t)", "Its twin, generation 0", "s(t) switched off"):
         assert name in words(page.scores.plot)
-    assert "generations of evolution, not 0" in page.warning.text()
     assert page.bar.value() == 100
     assert not window.session.unsaved
 

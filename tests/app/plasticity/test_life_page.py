@@ -108,3 +108,23 @@ def test_a_young_steady_state_network_opens_at_its_age_in_the_run(window, drive)
     drive.until(lambda: not page.busy)
     assert page.age == frame.state["age"][window.views.selected] < 60
     assert f"{frame.state['errors'][window.views.selected]:,} of 1,200 wrong" in words(page.square.plot)
+
+
+def test_the_circle_can_be_moved_at_age_30(page, drive):
+    press(page.changing, "Space")
+    drive.until(lambda: not page.busy)
+    assert page.tried_life.changes == [30]
+    page.show_age(30)
+    drag(page.square, target(page.square, "centre"), at(page.square, 0.3, 0.7))
+    drive.until(lambda: not page.busy)
+    lived, tried = page.life, page.tried_life
+    assert page.age == 31
+    assert np.array_equal(tried.weights[:31], lived.weights[:31])
+    assert tried.boundaries[30].circle == lived.circle
+    assert tried.boundaries[31].circle == pytest.approx((0.3, 0.7, lived.circle.radius), abs=0.02)
+    assert "before" in [key.label for key in page.square.plot.legend]
+    drive.type(page.change_field, "10")
+    drive.until(lambda: not page.busy)
+    assert (page.tried_life.changes, page.tried_life.boundaries[11].circle) == ([10], tried.boundaries[31].circle)
+    press(page.changing, "Space")
+    assert page.tried is page.evolved

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evocore.model.replications import Replication, Replications
-from evocore.plasticity.claims import AGE_DEPENDENT, CONSTANT, SINGLE
+from evocore.plasticity.claims import AGE_DEPENDENT, CONSTANT, SINGLE, SIZE, SIZE_DRIFT
 from evocore.plasticity.study import STUDY
 from evocore.plasticity.task import BETA, GENES, LIFETIME, PATTERNS_PER_YEAR, TAU
 
@@ -41,7 +41,7 @@ PAPER = (
     | by_scheme(
         AGE_DEPENDENT, early=(200, 140, 50, 40), final=(1, 2, 3, 4), typical=(1, 1, 3, 3), beta=0.01, tau=(20, 8, 4, 2)
     )
-    | {SINGLE: {"typical": 70, "eta_ih": 0.2}}
+    | {SINGLE: {"typical": 70, "eta_ih": 0.2}, SIZE: {"units_hidden": 38}, SIZE_DRIFT: {"units_hidden": 5}}
 )
 CONTRADICTIONS = {
     "rates-differ": by_scheme(CONSTANT, eta_ih=1, eta_ho=0.1),
@@ -66,6 +66,7 @@ CONTRADICTIONS = {
     "g1-slowest-start": {AGE_DEPENDENT["G1"]: {"early": 10}},
     "fastest-with-plasticity": by_scheme(AGE_DEPENDENT, early=(40, 50, 140, 200)),
     "small-errors-persist": by_scheme(AGE_DEPENDENT, typical=(3, 3, 1, 1)),
+    "size-climbs": {SIZE: {"units_hidden": 4}},
 }
 
 
@@ -81,3 +82,8 @@ def test_runs_that_do_what_the_paper_says_reproduce_every_claim():
 @pytest.mark.parametrize("claim", CONTRADICTIONS)
 def test_runs_that_contradict_a_claim_do_not_reproduce_it(claim):
     assert verdicts(CONTRADICTIONS[claim])[claim] == "not reproduced"
+
+
+@pytest.mark.parametrize("departure", [{SIZE: {"units_hidden": 25}}, {SIZE_DRIFT: {"units_hidden": 39}}])
+def test_a_size_that_stops_short_or_that_drift_reaches_too_is_only_partly_the_papers(departure):
+    assert verdicts(departure)["size-climbs"] == "partly"

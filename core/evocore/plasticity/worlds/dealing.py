@@ -11,6 +11,7 @@ import numpy as np
 
 from evocore.kernels.compiling import Array, helper, inlined
 from evocore.kernels.lanes import LANES, Bank, Lanes, floats, fma, fma_exact, load, store, where
+from evocore.kernels.prefetching import prefetch
 from evocore.kernels.streams import draw, uniform, words
 
 FAMILIES = ("circle", "half-plane", "ring", "checkerboard", "painted", "points")
@@ -25,6 +26,7 @@ X, Y, TRUTH, TAUGHT, PER_PATTERN = range(5)
 
 _WHETHER, _WHITHER, _NOISE = range(3)  # The streams of a year, beside its patterns.
 _LOW, _HIGH, _NOISE_LOW, _NOISE_HIGH, _SPARE, KEY_ROWS = range(6)
+_CACHED_ROWS = 10_000  # A longer table outgrows the near caches, so its rows are asked for ahead.
 _ROUNDER = 1.5 * 2**23
 
 
@@ -70,7 +72,8 @@ def take_keys(keys: Array, places: Bank, lane: int, year: int, circles: Array, i
 @inlined
 def deal(hand: Bank, k: int, world: World, keys: Array, places: Bank, pattern: int) -> None:
     """Put the year's pattern of that number into `hand`, from `k` on."""
-    bits = words(load(keys, _LOW * LANES), load(keys, _HIGH * LANES), pattern)
+    low, high = load(keys, _LOW * LANES), load(keys, _HIGH * LANES)
+    bits = words(low, high, pattern)
     x = hand[k + X] = fma_exact(floats(bits >> 16), 2.0**-16, 2.0**-17)
     y = hand[k + Y] = fma_exact(floats(bits & 0xFFFF), 2.0**-16, 2.0**-17)
     if world.family < PAINTED:
@@ -79,10 +82,19 @@ def deal(hand: Bank, k: int, world: World, keys: Array, places: Bank, pattern: i
         store(keys, _SPARE * LANES, bits)
         _look_up(hand, k, world.family, world.table, keys)
         truth = hand[k + TRUTH] * places[3]
+        if len(world.table) > _CACHED_ROWS:
+            store(keys, _SPARE * LANES, words(low, high, pattern + 2))
+            for lane in range(LANES):
+                prefetch(world.table, _row(world.table, keys, lane) * world.table.shape[1])
     hand[k + TRUTH] = hand[k + TAUGHT] = truth
     if world.label_noise:
         bits = words(load(keys, _NOISE_LOW * LANES), load(keys, _NOISE_HIGH * LANES), pattern)
         hand[k + TAUGHT] = truth * where(floats(bits >> 8) * 2.0**-24 < world.label_noise, -1.0, 1.0)
+
+
+@inlined
+def _row(table: Array, keys: Array, lane: int) -> int:
+    return int(np.int64(keys[_SPARE, lane]) * len(table) >> 32)
 
 
 @inlined
@@ -91,7 +103,7 @@ def _look_up(hand: Bank, k: int, family: int, table: Array, keys: Array) -> None
         if family == PAINTED:
             row, column = int(hand[k + Y, lane] * table.shape[0]), int(hand[k + X, lane] * table.shape[1])
         else:
-            row, column = int(np.int64(keys[_SPARE, lane]) * len(table) >> 32), TRUTH
+            row, column = _row(table, keys, lane), TRUTH
             hand[k + X, lane], hand[k + Y, lane] = table[row, X], table[row, Y]
         hand[k + TRUTH, lane] = table[row, column]
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import reprlib
 import unicodedata
@@ -20,6 +21,7 @@ from evocore.kernels.compiling import Array
 
 MAX_POINTS = 250_000
 MAX_FILE_BYTES = 50 * 10**6
+_MOST_COLUMNS = 100
 _TOP_ROWS = 200
 """The points begin within so many rows."""
 _LABEL_NAMES = {"label", "class", "category", "group", "target"}
@@ -63,12 +65,7 @@ def read_points(path: Path) -> tuple[Array, Array, list[str], tuple[str, str]]:
 
 def _text(content: bytes) -> tuple[list[Row], str]:
     """The rows and their delimiter, which is the one that makes the most of them look like points."""
-    from charset_normalizer import from_bytes
-
-    decoded = from_bytes(content).best()
-    if decoded is None:
-        raise InputError("it is neither text nor an .xlsx workbook without a password.")
-    text = str(decoded)
+    text = content.decode(json.detect_encoding(content), "replace")  # Only in a label does a lost letter matter.
 
     def split(delimiter: str) -> Iterator[list[str]]:
         return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
@@ -151,43 +148,49 @@ def _columns(rows: list[Row], delimiter: str) -> tuple[Array, Array, list[str], 
     body = [row for row in rows[first:] if row.cells != header and not _is_remark(row)]
     if len(body) > MAX_POINTS:
         raise InputError(f"it has more than {MAX_POINTS:,} rows.")
+    width = len(header or body[0].cells)
+    if delimiter and (long := next((row for row in body if any(row.cells[width:])), None)):
+        raise InputError(f"row {long.number} has {len(long.cells)} cells, but the table has {width} columns.")
     used = sorted({k for row in body for k, cell in enumerate(row.cells) if cell != ""})
     names = {k: str(header[k]).lstrip("# ") if k < len(header) else "" for k in used}
     if header and len(used) > 3 and not names[used[0]]:
         del names[used[0]]  # The rows' numbers, as pandas and R write them.
 
-    def column(k: int) -> list[Cell]:
-        return [row.cells[k] if k < len(row.cells) else "" for row in body]
-
-    lines, tops = [row.number for row in body], {k: column(k) for k in names} if len(names) <= 3 else {}
-    across, up, label = _roles(names, tops, body)
+    if len(names) > _MOST_COLUMNS:
+        raise InputError(f"it has more than {_MOST_COLUMNS} columns.")
+    lines, columns = [row.number for row in body], {k: [_at(row, k) for row in body] for k in names}
+    across, up, label = _roles(names, columns)
     axes = names[across] or "x", names[up] or "y"
-    x, y = _numbers({"x": column(across), "y": column(up)}, lines, delimiter)
-    return x, y, _labels(column(label), lines), axes
+    x, y = _numbers({"x": columns[across], "y": columns[up]}, lines, delimiter)
+    return x, y, _labels(columns[label], lines), axes
 
 
-def _roles(names: dict[int, str], columns: dict[int, list[Cell]], body: Sequence[Row]) -> tuple[int, int, int]:
-    """The columns of x, y and the label. Among more than three, only their names can tell."""
-    named = {name.casefold(): k for k, name in names.items()}
-    labels = [k for k, name in names.items() if name.casefold() in _LABEL_NAMES]
-    if len(names) > 3:
-        asked = [name for name in names.values() if name.casefold() in ("x", "y")]
-        if len(labels) == 1 and len(asked) == 2 and {"x", "y"} <= named.keys():
-            return named["x"], named["y"], labels[0]
-        if odd := next((row for row in body if _filled(row) > _filled(body[0])), None):
-            raise InputError(f"row {odd.number} has {_filled(odd)} cells, but row {body[0].number} has fewer.")
-        listed = f" ({_listed(names.values())})" * any(names.values())
-        raise InputError(f"it has {len(names)} columns{listed}. Keep three, or name those to use x, y and label.")
+def _at(row: Row, column: int) -> Cell:
+    return row.cells[column] if column < len(row.cells) else ""
+
+
+def _roles(names: dict[int, str], columns: dict[int, list[Cell]]) -> tuple[int, int, int]:
+    """The columns of x, y and the label: by their names, or else by what they hold, if that leaves no choice."""
     if len(names) < 3:
         raise InputError("each point needs x, y and a label, in three columns.")
 
-    def likeness(k: int) -> tuple[bool, bool, bool, int]:
-        top = columns[k][:_TOP_ROWS]
-        return k in labels, 2 * sum(map(_is_number, top)) < len(top), len(set(columns[k])) <= 2, k
+    def called(*wanted: str) -> list[int]:
+        return [k for k, name in names.items() if name.casefold() in wanted]
 
-    label = max(names, key=likeness)
-    across, up = (k for k in names if k != label)
-    return (up, across, label) if (named.get("y"), named.get("x")) == (across, up) else (across, up, label)
+    numeric = [
+        k for k, cells in columns.items() if 2 * sum(map(_is_number, cells[:_TOP_ROWS])) >= len(cells[:_TOP_ROWS])
+    ]
+    twofold = [k for k, cells in columns.items() if len(set(map(_label, set(cells)))) == 2 and "" not in cells]
+    labels = called(*_LABEL_NAMES) or twofold
+    if len(names) == 3:
+        labels = [max(names, key=lambda k: (k in called(*_LABEL_NAMES), k not in numeric, k in twofold, k))]
+    others = [k for k in names if k not in labels and (len(names) == 3 or k in numeric)]
+    named = [k for k in called("x") + called("y") if k not in labels]
+    axes = named if len(named) == 2 else others
+    if (len(axes), len(labels)) != (2, 1):
+        listed = f" ({_listed(names.values())})" * any(names.values())
+        raise InputError(f"it has {len(names)} columns{listed}. Keep three, or name those to use x, y and label.")
+    return axes[0], axes[1], labels[0]
 
 
 def _numbers(columns: dict[str, list[Cell]], lines: Sequence[int], delimiter: str) -> Array:
@@ -227,6 +230,11 @@ def _labels(cells: Sequence[Cell], lines: Sequence[int]) -> list[str]:
     counts = Counter(labels)
     if "" in counts:
         raise InputError(f"in row {lines[labels.index('')]}, the label is missing.")
+    if garbled := next((label for label in counts if "\ufffd" in label), None):
+        raise InputError(
+            f"in row {lines[labels.index(garbled)]}, the label {reprlib.repr(garbled)} is not UTF-8. "
+            "Save the table as .xlsx or as CSV UTF-8."
+        )
     if len(counts) == 1:
         raise InputError(f"every point has the label {reprlib.repr(labels[0])}, but there must be two labels.")
     if len(counts) > 2:

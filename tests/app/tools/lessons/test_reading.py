@@ -245,3 +245,10 @@ def test_checking_a_lesson_needs_no_qt():
 def test_text_that_only_resembles_commands_is_shown():
     text = "```text\nrun to: 5\n```\n```python\nseed: int = 1\nrun = 2\nrun\n```\nPage: two\ncompare: the two"
     assert "run to: 5" in parse_lesson(HEAD + text).steps[0].opening.text.html()
+
+
+def test_a_table_of_points_is_found_beside_the_lesson(tmp_path):
+    (tmp_path / "pets.csv").write_text("4,25,cat\n30,60,dog\n", "utf-8")
+    commands = "preset: plasticity-g1\nset: points = pets.csv\nrun to: 1\nset: points = moons\nset: points = pets.csv"
+    (tmp_path / "pets.md").write_text(f"# Pets\n\n## Learn them\n\n```\n{commands}\n```\n\nLook.\n", "utf-8")
+    assert repr(read_lesson(tmp_path / "pets.md")).count('"labels":["cat","dog"]') >= 2

@@ -125,7 +125,7 @@ def errors_plot(shown: Sequence[Trial], age: int, theme: Theme) -> Plot:
         layers.append(Marks(ages[age - 1 : age], heights[age - 1 : age], colour, size=0.9, outline=theme.surface))
         legend.append(Key(name, colour))
     changes = shown[-1].life.changes
-    layers += [Rule(change, theme.trail, "the world changes" * (len(changes) == 1)) for change in changes]
+    layers += [Rule(change, theme.trail, "change" * (len(changes) == 1)) for change in changes]
     legend += [Key("a change of the world", theme.trail, "dashed")] * (len(changes) > 1)
     lived = shown[0].individual.age
     if lived < years:

@@ -161,6 +161,7 @@ class TaskPage(PlotPage):
                 replace(Individual.of(frame, frame.ranking[0]), settings=draft, age=LIFETIME, earlier=())
             )
         super().redraw()
+        self.errors.setVisible(not self.host.appearance.projector)
         self.family.setCurrentText(draft.boundary)
         for name, field in self.fields.items():
             field.show_number(getattr(draft, name))

@@ -41,7 +41,7 @@ def _limit(scene: Scene, column: str, times: float, rungs: tuple[int, ...]) -> i
 
 def _changes_of_world(scene: Scene[PlasticitySettings]) -> list[Layer]:
     ages = {frame.settings_behind().change_age for frame in scene.frames} - {0}
-    return [Rule(age, scene.theme.muted, "the world changes") for age in sorted(ages)]
+    return [Rule(age, scene.theme.muted, "change") for age in sorted(ages)]
 
 
 def plasticity_view(scene: Scene[PlasticitySettings]) -> Plot:

@@ -306,3 +306,10 @@ def test_look_alike_shapes_are_named_and_the_recipe_holds_them_whole(evogui):
     for result in (ran, swept):
         assert result.status == 0
         assert "Shapes 1 and 2 (at 6 of 9 positions) cannot be told apart. The lowest error left is 6" in result.err
+
+
+def test_evaluate_takes_a_table_of_points(evogui):
+    Path("pets.csv").write_text("4,25,cat\n30,60,dog\n", "utf-8")
+    evogui("run plasticity-g1 --steps 0 --set population=4 --out run.evo")
+    tested = evogui("evaluate run.evo --circles 1 --set points=pets.csv --json").json
+    assert tested["late_mean"] == evaluate(Run.load("run.evo"), 1, world={"points": "pets.csv"}).late_mean

@@ -17,4 +17,7 @@ STATISTICS = {
     "initial_range": Statistic("initial weight range", "learning gene"),
     "beta": Statistic("final plasticity β", "β"),
     "tau": Statistic("plasticity's time scale τ", "τ in epochs"),
+    "links": Statistic("links to the outputs", "links"),
+    "modularity": Statistic("modularity", "modularity"),
+    "modularity_at_birth": Statistic("modularity at birth", "modularity"),
 }

@@ -28,6 +28,10 @@ _OFF_THE_PRESETS = {
     "most-units": ("what-where-weights", {"hidden_units": 64, "recombination": "unit", "duplication_rate": 0.2}),
     "changing-task": ("what-where-weights", _CHANGING_TASK),
     "changing-lessons": ("what-where-learning", _CHANGING_TASK | {"hidden_units": 33, "epochs": 20}),
+    "signs": ("what-where-constraints", {"link_rule": "signs", "recombination": "unit", "epochs": 20}),
+    "crossed-ranges": ("what-where-constraints", {"range_reach": 0.5, "recombination": "gene", "epochs": 20}),
+    "hand-set-places": ("what-where-development", {"placement": "hand", "hidden_units": 7, "epochs": 25}),
+    "costly-growth": ("what-where-pruning", {"growth_rate": 0.5, "connection_cost": 0.01, "epochs": 25}),
     "single-rate": ("plasticity-g1", {"single_rate": True, "age_dependent": False}),
     "second-stage-g1g1": ("plasticity-g1g1", {"mastery_errors": 200}),
     "second-stage-g1g2": ("plasticity-g1g2", {"mastery_errors": 200}),
@@ -38,7 +42,10 @@ _OFF_THE_PRESETS = {
     "moons": ("plasticity-ss", {"boundary": "points", "change_rate": 0.1, "evolve_size": True}),
     "own-points": ("plasticity-g1", {"points": Points.samples()[-1], "label_noise": 0.1}),
 }
-_NEWER_THAN_THE_FIRST_PINS = {"plasticity": {"units_hidden"}}
+_NEWER_THAN_THE_FIRST_PINS = {
+    "plasticity": {"units_hidden"},
+    "what-where": {"links", "modularity", "modularity_at_birth"},
+}
 """A pin hashes the statistics that there were when it was made. All but the first pins name theirs."""
 
 

@@ -35,6 +35,9 @@ def test_the_page_runs_as_it_stands():
         ("what-where-weights", {"biases": True, "shape_set": 3}),
         ("what-where-weights", {"hidden_units": 5}),
         ("what-where-learning", {"epochs": 5}),
+        ("what-where-development", {"epochs": 25}),
+        ("what-where-constraints", {"epochs": 5, "link_rule": "signs"}),
+        ("what-where-pruning", {"epochs": 25}),
     ],
 )
 def test_what_where(preset, settings):

@@ -75,8 +75,11 @@ def gradient(network, links, retina, target, entropy, slope_offset=0.0, task_wei
     return np.concatenate([np.outer(retina, blame).ravel(), (np.outer(hidden, excess) * links).ravel(), blame, excess])
 
 
-def learn(network, architecture, rates, settings, key, shapes=None):
-    """The network after online backpropagation. `rates` is the learning rate, β and τ; `key` gives the orders."""
+def learn(network, architecture, rates, settings, key, shapes=None, limits=(-np.inf, np.inf), upkeep=None):
+    """The network after online backpropagation. `rates` is the learning rate, β and τ; `key` gives the orders.
+
+    The weights stay within `limits`. After each epoch, `upkeep(outgoing, links, epoch)` may change the first two.
+    """
     network, links, (rate, beta, tau) = np.array(network, np.float64), expressed(architecture), rates
     retinas, targets = task(shapes)
     targets = np.where(targets, 1 - settings.target_margin, settings.target_margin)
@@ -88,4 +91,24 @@ def learn(network, architecture, rates, settings, key, shapes=None):
                 network, links, retinas[pattern], targets[pattern], entropy, settings.slope_offset, weights
             )
             network[plastic] -= rate * plasticity(beta, tau, epoch) * slope[plastic]
+            network[: 43 * len(architecture)] = network[: 43 * len(architecture)].clip(*limits)
+        if upkeep:
+            upkeep(parts(network)[1], links, epoch)
     return network
+
+
+def prune(outgoing, links, weakest):
+    for j, sizes in enumerate(np.abs(outgoing)):
+        links[j, (sizes < weakest) & (sizes < sizes.max())] = False
+    outgoing[~links] = 0
+
+
+def grow(links, epoch, chance, key):
+    numbers = streams.words(key, (epoch + 1) * links.size)[-links.size :] // 256 / 2**24
+    links |= numbers.reshape(links.shape) < chance
+
+
+def decay(outgoing, places, settings):
+    for j, o in np.ndindex(outgoing.shape):
+        excess = np.hypot(*(places[j] - places[len(outgoing) + o])) - settings.safe_length
+        outgoing[j, o] *= max(0, 1 - settings.distance_decay * max(0, excess))

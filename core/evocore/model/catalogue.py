@@ -33,8 +33,10 @@ class CoreDescriptor(Generic[SettingsT]):
     """Without it, its runs have no ancestry."""
     individuals: Individuals | None = None
     """Without it, the population's table has only costs, and no network can be exported as arrays."""
-    implied_statistics: Mapping[str, Callable[[SettingsT], float]] = field(default_factory=dict)
-    """For a statistic that is newer than a file, the value that it had throughout, if the first settings tell."""
+    implied_statistics: Mapping[str, Callable[[SettingsT, Mapping[str, Array]], float | Array]] = field(
+        default_factory=dict
+    )
+    """For a statistic that is newer than a file, the values that it had, from the first settings and the others."""
     individual_errors: Callable[[State], Array] = itemgetter("cost")
     """One for each individual. The lowest is the statistic `error_best`, if the experiment has that."""
 

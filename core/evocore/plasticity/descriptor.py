@@ -1,6 +1,6 @@
 """Plasticity, as the catalogue finds it."""
 
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
 from evocore.model.catalogue import CoreDescriptor
 from evocore.plasticity.heredity import PlasticityHeredity
@@ -19,5 +19,5 @@ DESCRIPTOR = CoreDescriptor(
     PlasticityHeredity(),
     individual_errors=itemgetter("errors"),
     individuals=INDIVIDUALS,
-    implied_statistics={"units_hidden": attrgetter("hidden_units")},
+    implied_statistics={"units_hidden": lambda first, _: first.hidden_units},
 )

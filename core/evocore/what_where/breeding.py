@@ -32,9 +32,10 @@ GENE_RANGES = np.array([(-1, 1, -4, 3), (-1, 0.5, -4, 2), (-2, 0, -8, 2), (0.5, 
 COLUMNS = (
     *("error_what", "error_where", "error_total", "error_best", "units_what", "units_where", "units_both"),
     *("diverged", "rewired", "rewired_error_sum", "learning_rate", "initial_range", "beta", "tau"),
+    *("links", "modularity", "modularity_at_birth"),
 )
-_FIRST_GENE_COLUMN = COLUMNS.index("learning_rate")
-_MATE, _CROSSING, _DUPLICATION, _ARCHITECTURE, _WEIGHTS, _GENES = range(6)  # The streams of one child.
+_FIRST_GENE_COLUMN, _LINKS_COLUMN = COLUMNS.index("learning_rate"), COLUMNS.index("links")
+_MATE, _CROSSING, _DUPLICATION, _ARCHITECTURE, _WEIGHTS, _GENES, LINK_GENES = range(7)  # The streams of one child.
 
 
 class WhatWhereRules(NamedTuple):
@@ -194,10 +195,27 @@ def _breed(
 
 
 @helper
+def _unit_coins(crossing: int) -> int:
+    """A bit for each hidden unit, which is set if it is the father's."""
+    return draw(crossing, 0)
+
+
+@kernel
+def paternal_units(seed: int, step: int, count: int, units: int) -> Array:
+    """Which architecture genes each child of `step` takes from its father, if it has one."""
+    paternal = np.zeros((count, units), np.bool_)
+    for i in range(count):
+        coins = _unit_coins(draw(stream(seed, BREEDING, step, i), _CROSSING))
+        for j in range(units):
+            paternal[i, j] = coins >> j & 1
+    return paternal
+
+
+@helper
 def _cross(old: Population, new: Population, father: int, i: int, rules: WhatWhereRules, key: int) -> None:
     """Give the mother's copy a random half from the father. The output biases count as one more unit."""
     units, width = old.architecture.shape[1], old.networks.shape[1]
-    coins, by_unit = draw(key, 0), rules.recombination == BY_UNIT
+    coins, by_unit = _unit_coins(key), rules.recombination == BY_UNIT
     for j in range(units):
         if coins >> j & 1:
             new.architecture[i, j] = old.architecture[father, j]
@@ -270,6 +288,8 @@ def _judge(population: Population, rules: WhatWhereRules, row: Array) -> None:
         where_units / count,
         (count * units - what_units - where_units) / count,
     )
+    row[_LINKS_COLUMN] = CHOICES * (units + row[6])
+    row[_LINKS_COLUMN + 1] = row[_LINKS_COLUMN + 2] = 1 - row[6] / units  # What `modularity` gives for whole units.
     row[7], row[8], row[9] = diverged, rewired, rewired_sum
     for gene in range(len(GENE_RANGES)):
         row[_FIRST_GENE_COLUMN + gene] = geometric_mean(population.genes, gene)

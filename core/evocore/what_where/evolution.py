@@ -1,5 +1,6 @@
 """The What/Where experiment: architectures evolve, and weights either evolve with them or are learned."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -26,9 +27,12 @@ from evocore.what_where.breeding import (
     evolve,
     found,
     judge,
+    match,
 )
 from evocore.what_where.kernels import network_table
-from evocore.what_where.lives import errors_of, teach
+from evocore.what_where.links.rule import Dice
+from evocore.what_where.lives import errors_of, link_rule, teach
+from evocore.what_where.modularity import modularity, unit_kinds
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.task import BOTH, PAPER_UNITS, PATTERNS, WEIGHTS_PER_UNIT, WORST_ERROR, design, parameter_count
 
@@ -123,7 +127,8 @@ class WhatWhere:
         return "generation"
 
     def step_seconds(self, settings: WhatWhereSettings) -> float:
-        epochs = settings.epochs + 3 if settings.learns else 0
+        epochs = settings.epochs + 3.0 if settings.learns else 0
+        epochs *= 1.0 if settings.rule == "none" else 1.8
         size = (settings.hidden_units + 6) / (PAPER_UNITS + 6)  # The outputs cost as much as six hidden units.
         return max(settings.population, 16) * PATTERNS * size * (14e-9 + epochs * 27e-9)
 
@@ -147,17 +152,20 @@ class WhatWhere:
             layout["learned"] = ArraySpec((n, widths["learned"]), np.float32)
             if settings.evolve_learning:
                 layout["genes"] = ArraySpec((n, len(GENE_RANGES)), np.float64, GENE_RANGES[:, 2], GENE_RANGES[:, 3])
-        return layout
+        return {**layout, **link_rule(settings).layout(settings)}
 
     def begin(self, settings: WhatWhereSettings, seed: int, crew: Crew) -> tuple[State, Rows]:
         first, rules = _population(blank_state(self.layout(settings))), rules_of(settings)
-        if settings.architecture != "random":
+        placed = settings.rule == "distance"
+        if placed:
+            first.architecture[:] = BOTH
+        elif settings.architecture != "random":
             first.architecture[:] = design(settings.design_what, settings.design_where, settings.hidden_units)
-        found(first, rules, seed, settings.architecture == "random")
-        rows = np.empty((1, len(COLUMNS)))
-        scored = _live(first, settings, seed, 0, crew)
-        judge(first, rules, rows[0])
-        return self._state(first, scored, settings), rows
+        found(first, rules, seed, settings.architecture == "random" and not placed)
+        rows, dice = np.empty((1, len(COLUMNS))), Dice(seed, 0, settings.population)
+        scored, more = _live(first, link_rule(settings).first_genes(settings, dice), settings, dice, crew)
+        _judge(first, more, rules, rows[0])
+        return self._state(first, scored, settings, more), rows
 
     def advance(
         self,
@@ -176,33 +184,56 @@ class WhatWhere:
             blocks, pages = len(old.networks) // LANES, pages or Pages.blank()
             crew.share_rounds(blocks, count, evolve, old, new, selected, rules, goals, seed, step, rows, pages)
             last = new if count % 2 else old
-            return self._state(last, last.networks, settings), rows
+            return self._state(last, last.networks, settings, {}), rows
         scored, everyone = networks(state), (slice(settings.population), _columns(settings.hidden_units)["learned"])
+        more = state
         for next_step, row in enumerate(rows, step + 1):
             if settings.weights == "lamarckian":
                 old.networks[everyone] = scored[everyone]
             breed(old, new, rules, seed, next_step)
-            scored = _live(new, settings, seed, next_step, crew)
-            judge(new, rules, row)
+            parents = match(old.cost, rules.selection, rules.recombination, seed, next_step)
+            dice = Dice(seed, next_step, settings.population)
+            genes = link_rule(settings).next_genes(more, parents, settings, dice)
+            scored, more = _live(new, genes, settings, dice, crew)
+            _judge(new, more, rules, row)
             old, new = new, old
-        return self._state(old, scored, settings), rows
+        return self._state(old, scored, settings, more), rows
 
-    def _state(self, population: Population, scored: Array, settings: WhatWhereSettings) -> State:
-        arrays = population._asdict() | {
+    def _state(self, population: Population, scored: Array, settings: WhatWhereSettings, more: State) -> State:
+        arrays = {**population._asdict(), **more} | {
             name: (scored if name == "learned" else population.networks)[: settings.population, columns]
             for name, columns in _columns(settings.hidden_units).items()
         }
         return {name: np.ascontiguousarray(arrays[name]) for name in self.layout(settings)}
 
 
-def _live(population: Population, settings: WhatWhereSettings, seed: int, step: int, crew: Crew) -> Array:
-    """Fill in the errors, after any learning, and return the table of networks that was scored."""
-    table, shapes = population.networks, settings.shapes_at(step)
+def _live(
+    population: Population, genes: State, settings: WhatWhereSettings, dice: Dice, crew: Crew
+) -> tuple[Array, State]:
+    """Fill in the errors, after any learning. Returns the table that was scored, and the link rule's arrays."""
+    table, shapes, rule = population.networks, settings.shapes_at(dice.step), link_rule(settings)
+    taught = rule.taught(population.architecture)
     if settings.learns:
-        table = table.copy()
+        table = rule.table(table, population.architecture, genes, settings, dice)
         rates, epochs = rates_of(population.genes, settings), range(settings.epochs)
-        key = stream_key(seed, TEACHING, step, 0)
-        population.diverged[:] = teach(table, population.architecture, rates, settings, shapes, epochs, key, crew)
-    population.errors[:] = errors_of(table, population.architecture, shapes, crew)
+        key = stream_key(dice.seed, TEACHING, dice.step, 0)
+        population.diverged[:] = teach(table, taught, rates, settings, shapes, epochs, key, crew)
+    population.errors[:] = errors_of(table, taught, shapes, crew)
     population.errors[population.diverged] = WORST_ERROR
-    return table
+    links = rule.links(table, taught)
+    return table, genes if links is None else {**genes, "links": links}
+
+
+def _judge(population: Population, more: State, rules: WhatWhereRules, row: Array) -> None:
+    """Where a life changes links, those that it ends with are paid for and counted."""
+    if "links" not in more:
+        judge(population, rules, row)
+        return
+    judge(population, rules._replace(connection_cost=0.0), row)
+    links, count = more["links"], len(population.cost)
+    counts = links.reshape(count, -1).sum(axis=1)
+    population.cost[~population.diverged] += rules.connection_cost * counts[~population.diverged]
+    first = COLUMNS.index("units_what")
+    row[first : first + 3] = np.bincount(unit_kinds(links).ravel(), minlength=3) / count
+    row[COLUMNS.index("links")] = counts.sum() / count
+    row[COLUMNS.index("modularity")] = math.fsum(modularity(links)) / count

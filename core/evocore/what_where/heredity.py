@@ -11,19 +11,31 @@ from evocore.model.selection import Selection, selection_of
 from evocore.what_where.breeding import BETA, RANGE, RATE, TAU, Pages, match
 from evocore.what_where.evolution import WhatWhere, rules_of
 from evocore.what_where.settings import WhatWhereSettings
-from evocore.what_where.task import INPUTS, WHAT, WHERE
+from evocore.what_where.task import INPUTS, OUTPUTS, WEIGHTS_PER_UNIT, WHAT, WHERE
 
 _KINDS = tuple(Kind(name, f"units_{name.lower()}") for name in ("What", "Where", "Both"))
+_SIGNS = Kind("inhibitory", "inhibitory"), Kind("excitatory", "excitatory")
 _EXPERIMENT = WhatWhere()
 
 
 class WhatWhereHeredity(Heredity[WhatWhereSettings]):
-    mutation_settings = ("architecture_mutation_rate", "weight_mutation_rate", "gene_mutation_size", "duplication_rate")
+    mutation_settings = (
+        *("architecture_mutation_rate", "weight_mutation_rate", "gene_mutation_size", "duplication_rate"),
+        *("place_mutation_rate", "sign_mutation_rate"),
+    )
 
     def genes(self, settings: WhatWhereSettings) -> Sequence[Genes]:
         sizes = {name: spec.shape[-1] for name, spec in _EXPERIMENT.layout(settings).items()}
         units = sizes["architecture"]
         found = [Genes("Architecture", "architecture", np.arange(units), "hidden unit", kinds=_KINDS)]
+        inward, outward = np.split(np.arange(WEIGHTS_PER_UNIT * units), [INPUTS * units])
+        by_unit = np.vstack([inward.reshape(-1, units), outward.reshape(units, -1).T])
+        if "places" in sizes:
+            found = [Genes("Coordinates", "places", np.arange(2 * (units + OUTPUTS)).reshape(-1, 2).T, "unit")]
+        if "signs" in sizes:
+            found.append(Genes("Signs", "signs", by_unit, "hidden unit", kinds=_SIGNS))
+        if "centres" in sizes:
+            found.append(Genes("Centres", "centres", by_unit, "hidden unit"))
         if "genes" in sizes:
             names = {RATE: "learning rate"}
             names |= {} if settings.inherits_weights else {RANGE: "initial range"}
@@ -32,9 +44,7 @@ class WhatWhereHeredity(Heredity[WhatWhereSettings]):
             found.append(Genes("Learning genes", "genes", places, names=labels, logarithmic=True, blended=True))
         if "weights" in sizes:
             source = "learned" if settings.weights == "lamarckian" else ""
-            inward, outward = np.split(np.arange(sizes["weights"]), [INPUTS * units])
-            places = np.vstack([inward.reshape(-1, units), outward.reshape(units, -1).T])
-            found.append(Genes("Weights", "weights", places, "hidden unit", passed_on=source))
+            found.append(Genes("Weights", "weights", by_unit, "hidden unit", passed_on=source))
             if "biases" in sizes:
                 places, start = np.arange(sizes["biases"]), sizes["weights"]
                 found.append(Genes("Biases", "biases", places, "bias", passed_on=source, passed_on_from=start))

@@ -8,6 +8,8 @@ from evocore.model.frame import Frame
 from evocore.model.individuals import Individuals
 from evocore.what_where.breeding import BETA, RANGE, RATE, TAU
 from evocore.what_where.inspection import Network
+from evocore.what_where.modularity import grown_kinds, inherited_links, modularity
+from evocore.what_where.places import Places
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.task import BOTH, WHAT, WHERE, targets
 
@@ -19,7 +21,9 @@ def _traits(frame: Frame) -> dict[str, ArrayLike]:
     state, settings = frame.state, frame.narrowed(WhatWhereSettings).settings
     what, where = state["errors"].astype(np.float64).T
     traits = {"error_what": what, "error_where": where, "error_total": what + where}
-    traits |= {f"units_{name}": (state["architecture"] == kind).sum(axis=1) for kind, name in _KINDS.items()}
+    traits |= {f"units_{name}": (grown_kinds(state) == kind).sum(axis=1) for kind, name in _KINDS.items()}
+    links = state["links"] if "links" in state else inherited_links(state["architecture"])
+    traits |= {"links": links.sum(axis=(1, 2, 3)), "modularity": modularity(links)}
     if "genes" in state:
         used = _GENES if settings.age_dependent else list(_GENES)[:2]
         traits |= {name: 10 ** state["genes"][:, _GENES[name]] for name in used}
@@ -28,6 +32,7 @@ def _traits(frame: Frame) -> dict[str, ArrayLike]:
         **traits,
         **{name: state[name] for name in ("parent", "rewired", "diverged")},
         "architecture": architectures,
+        **({"places": [str(Places.of(each)) for each in state["places"]]} if "places" in state else {}),
     }
 
 
@@ -44,6 +49,8 @@ def _network(frame: Frame, individual: int, _: Crew) -> dict[str, ArrayLike]:
         "output": np.vstack([outgoing, output_biases]),
         "inputs": network.shapes.retinas,
         "targets": targets().astype(np.int8),
+        "links": network.links.reshape(units, -1),
+        **{name: frame.state[name][individual] for name in ("places", "signs", "centres") if name in frame.state},
     }
 
 

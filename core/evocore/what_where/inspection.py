@@ -14,9 +14,10 @@ from evocore.kernels.compiling import Array
 from evocore.model.frame import Frame
 from evocore.what_where import task
 from evocore.what_where.evolution import networks
+from evocore.what_where.modularity import grown_kinds, inherited_links, modularity
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.shapes import Shapes, shape_set
-from evocore.what_where.task import BOTH, CHOICES, INPUTS, OUTPUTS, SIDE, WEIGHTS_PER_UNIT, WHAT, WHERE
+from evocore.what_where.task import CHOICES, INPUTS, OUTPUTS, SIDE, WEIGHTS_PER_UNIT
 
 
 def scored_shapes(frame: Frame, step: int | None = None) -> Shapes:
@@ -31,11 +32,16 @@ class Network:
 
     parameters: Array
     architecture: Array
+    """Each hidden unit's kind: its gene, or what its `grown` links make it."""
     shapes: Shapes = field(default=shape_set(0))
     lesions: frozenset[int] = frozenset()
     """Hidden units whose activity is held at 0."""
     diverged: bool = False
     """Its weights overflowed in learning, and are zero. It has the worst error, as in its run."""
+    grown: Array | None = None
+    """Its `links`, where a life changes them."""
+    places: Array | None = None
+    """Where units have places, x and y for each hidden unit and then each output."""
 
     @classmethod
     def of(cls, frame: Frame, individual: int) -> Self:
@@ -44,8 +50,10 @@ class Network:
             raise InputError("Only a What/Where network can be probed.")
         index = whole_number("individual", individual, 0, frame.settings.population - 1)
         alone = {name: array[index : index + 1] for name, array in frame.state.items()}
-        parameters, architecture = networks(alone)[0].astype(np.float64), alone["architecture"][0].copy()
-        return cls(parameters, architecture, scored_shapes(frame), diverged=bool(alone["diverged"][0]))
+        parameters, architecture = networks(alone)[0].astype(np.float64), grown_kinds(alone)[0].copy()
+        grown, places = (alone[name][0].copy() if name in alone else None for name in ("links", "places"))
+        diverged = bool(alone["diverged"][0])
+        return cls(parameters, architecture, scored_shapes(frame), diverged=diverged, grown=grown, places=places)
 
     @property
     def units(self) -> int:
@@ -56,7 +64,7 @@ class Network:
         return replace(self, lesions=frozenset(whole_number("unit", int(unit), 0, self.units - 1) for unit in units))
 
     def module(self, kind: int) -> frozenset[int]:
-        """The hidden units whose gene is `WHAT`, `WHERE` or `BOTH`."""
+        """The hidden units whose kind is `WHAT`, `WHERE` or `BOTH`."""
         return frozenset(np.flatnonzero(self.architecture == kind).tolist())
 
     @property
@@ -65,15 +73,24 @@ class Network:
         return self.parameters[: INPUTS * self.units].reshape(SIDE, SIDE, -1).transpose(2, 0, 1)
 
     @property
+    def links(self) -> Array:
+        """Which links to the outputs there are: (unit, task, choice)."""
+        return inherited_links(self.architecture) if self.grown is None else self.grown
+
+    @property
     def expressed(self) -> Array:
         """Whether each unit feeds each task: (unit, task)."""
-        return np.column_stack([np.isin(self.architecture, (kind, BOTH)) for kind in (WHAT, WHERE)])
+        return np.asarray(self.links.any(axis=-1))
+
+    @property
+    def modularity(self) -> float:
+        return float(modularity(self.links))
 
     @cached_property
     def outgoing(self) -> Array:
         """The weights to the outputs, 0 where they are not expressed: (unit, task, choice)."""
         weights = self.parameters[INPUTS * self.units : WEIGHTS_PER_UNIT * self.units].reshape(-1, 2, CHOICES)
-        return np.where(self.expressed[..., None], weights, 0.0)
+        return np.where(self.links, weights, 0.0)
 
     def activity(self, retinas: ArrayLike) -> tuple[Array, Array]:
         """For rows of 25 cells, the hidden units (..., unit) and the outputs (..., task, choice)."""

@@ -6,9 +6,18 @@ from evocore.kernels.compiling import Array
 from evocore.kernels.crew import Crew
 from evocore.kernels.lanes import LANES
 from evocore.kernels.processor import MAX_LANES
-from evocore.what_where.kernels import Teaching, learn, score
+from evocore.what_where.kernels import Teaching, score
+from evocore.what_where.links.constraints import Ranges, Signs
+from evocore.what_where.links.rewiring import Development, Pruning
+from evocore.what_where.links.rule import LinkRule
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.shapes import Shapes
+
+_RULES = {"none": LinkRule(), "distance": Development(), "signs": Signs(), "ranges": Ranges(), "pruning": Pruning()}
+
+
+def link_rule(settings: WhatWhereSettings) -> LinkRule:
+    return _RULES[settings.rule]
 
 
 def teach(
@@ -21,7 +30,7 @@ def teach(
     key: int,
     crew: Crew,
 ) -> Array:
-    """Train a `network_table` in place through these epochs of a life, with a row of (rate, β, τ) for each network.
+    """Train a link rule's table in place through these epochs of a life, with a row of (rate, β, τ) for each network.
 
     Returns which networks diverged; their weights are set to zero.
     """
@@ -38,7 +47,7 @@ def teach(
         settings.task_weights,
         company,
     )
-    crew.share(len(table) // LANES, learn, table, architecture, shapes.lit, rates, teaching)
+    crew.share(len(table) // LANES, link_rule(settings).kernel(), table, architecture, shapes.lit, rates, teaching)
     diverged = np.asarray(~np.isfinite(table).all(axis=1))
     table[diverged] = 0
     return diverged[: len(architecture)]

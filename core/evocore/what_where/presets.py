@@ -34,5 +34,23 @@ WIRING_COST = Preset(
     EXPERIMENT, WhatWhereSettings(weights="learned", biases=True, loss="cross-entropy", connection_cost=0.001),
     steps=50, pace=2, order=90,
 )
+DEVELOPMENT = Preset(
+    "what-where-development", "Beyond: development",
+    "Units have inherited places, and long links wither during a life. Does evolution find places that make modules?",
+    EXPERIMENT, WhatWhereSettings(weights="learned", biases=True, link_rule="distance"),
+    steps=300, pace=4, order=92, has_example=False,
+)
+CONSTRAINTS = Preset(
+    "what-where-constraints", "Beyond: inherited limits",
+    "The genes give each weight's range, or its sign, and learning finds the value.",
+    EXPERIMENT, WhatWhereSettings(weights="learned", biases=True, link_rule="ranges"),
+    steps=100, pace=2, order=94, has_example=False,
+)
+PRUNING = Preset(
+    "what-where-pruning", "Beyond: pruning and growth",
+    "A life removes weak links from the inherited architecture, and tries new ones. Do modules still evolve?",
+    EXPERIMENT, WhatWhereSettings(weights="learned", biases=True, link_rule="pruning", prune_below=0.3),
+    steps=100, pace=2, order=96, has_example=False,
+)
 # fmt: on
-PRESETS = (WEIGHTS, FIXED, LEARNING, CROSS_ENTROPY, WIRING_COST)
+PRESETS = (WEIGHTS, FIXED, LEARNING, CROSS_ENTROPY, WIRING_COST, DEVELOPMENT, CONSTRAINTS, PRUNING)

@@ -8,10 +8,20 @@ from pydantic import model_validator
 from evocore.base.limits import MAX_STEPS
 from evocore.model import evolving_settings as shared
 from evocore.model.settings import Settings, Value, setting
+from evocore.what_where.places import Places
 from evocore.what_where.shapes import LAST_SET, Shapes, shape_set
 from evocore.what_where.task import FEWEST_UNITS, MOST_UNITS, PAPER_UNITS, turn_at, usual_modules
 
 _RUECKL, _FIRST_SET = shape_set(0), shape_set(1)
+_MODULES = Places("modules")
+_RULES_OF = {
+    "placement places place_mutation_rate place_mutation_size distance_decay safe_length": ("distance",),
+    "prune_below": ("distance", "pruning"),
+    "growth_rate": ("pruning",),
+    "sign_mutation_rate": ("signs",),
+    "range_reach": ("ranges",),
+}
+"""The link rules to which settings belong."""
 
 
 # fmt: off
@@ -33,6 +43,51 @@ class WhatWhereSettings(Settings):
     epochs: int = setting(
         300, "Epochs of learning", "How many times each network is taught all 81 patterns during its life.",
         low=0, high=100_000, log_from=1, live=True, place="main",
+    )
+    placement: Literal["genes", "hand"] = setting(
+        "genes", "Places come from",
+        "The units' places are inherited and mutate (genes), or every network has those that you set (hand).",
+        live=True, place="main",
+    )
+    places: Places = setting(
+        _MODULES, "Places",
+        "Where the hidden units and the outputs lie when they are placed by hand: in two modules, in two rows, or "
+        "wherever you drag them.",
+        live=True, place="main",
+    )
+    distance_decay: float = setting(
+        3.0, "Decay of long links",
+        "After each epoch, a link to an output loses a share of its weight: this × how far it exceeds the safe length.",
+        low=0, high=100, log_from=1e-2, live=True, place="main",
+    )
+    safe_length: float = setting(
+        0.35, "Safe length", "Links up to this length do not decay. The plane is 1 by 1.",
+        low=0, high=1.5, live=True, place="main",
+    )
+    prune_below: float = setting(
+        0.05, "Prune below", "Every ten epochs, links to the outputs that are weaker than this are removed.",
+        low=0, high=10, log_from=1e-2, live=True, place="main",
+    )
+    growth_rate: float = setting(
+        0.05, "Growth", "The chance, every ten epochs, that an absent link to an output grows, with weight 0.",
+        low=0, high=1, log_from=1e-3, live=True, place="main",
+    )
+    range_reach: float = setting(
+        3.0, "Reach of a range",
+        "Learning may take a weight this far from its gene. At 0 the weight is inherited; a long reach leaves it free.",
+        low=0, high=100, log_from=1e-2, live=True, place="main",
+    )
+    sign_mutation_rate: float = setting(
+        0.005, "Sign mutation", "The chance that a weight's inherited sign flips.",
+        low=0, high=1, log_from=1e-4, live=True, place="main",
+    )
+    place_mutation_rate: float = setting(
+        0.03, "Place mutation", "The chance that a unit's inherited place moves.",
+        low=0, high=1, log_from=1e-3, live=True, place="main",
+    )
+    place_mutation_size: float = setting(
+        0.25, "Place mutation size", "A place moves by up to this much, in x and in y.",
+        low=0, high=1, log_from=1e-3, live=True,
     )
 
     population: int = shared.population(100)
@@ -82,6 +137,12 @@ class WhatWhereSettings(Settings):
         low=0, high=0.25, log_from=1e-4, live=True,
     )
 
+    link_rule: Literal["none", "distance", "signs", "ranges", "pruning"] = setting(
+        "none", "Rule for links",
+        "Units have places, and long links wither (distance); the genes give each weight's sign (signs) or range "
+        "(ranges); or a life removes weak links and tries new ones (pruning).",
+        paper="none", place="beyond",
+    )
     recombination: Literal["none", "unit", "gene"] = setting(
         "none", "Recombination",
         "Each child has two parents and takes each whole hidden unit, or each single gene, from either.",
@@ -147,6 +208,11 @@ class WhatWhereSettings(Settings):
         return self.weights != "evolved"
 
     @property
+    def rule(self) -> str:
+        """The link rule in force."""
+        return "none" if self.inherits_weights else self.link_rule
+
+    @property
     def task_weights(self) -> tuple[float, float]:
         return self.what_weight, self.where_weight
 
@@ -164,6 +230,9 @@ class WhatWhereSettings(Settings):
         units = self.hidden_units
         if self.architecture != "random" and self.design_what + self.design_where > units:
             raise ValueError(f"design_what and design_where together must not exceed the {units} hidden units.")
+        placed = self.places.hidden_units
+        if self.rule == "distance" and self.placement == "hand" and placed not in (None, units):
+            raise ValueError(f"places has {placed} hidden units and the 18 outputs, but hidden_units is {units}.")
         return self
 
     def cautions(self) -> Mapping[str, str]:
@@ -173,6 +242,8 @@ class WhatWhereSettings(Settings):
 
     def implied(self, changes: Mapping[str, object]) -> Mapping[str, Value]:
         implied: dict[str, Value] = {"shape_set": 0} if "shapes" in changes else {}
+        if changes.get("places", self.places) != self.places and changes.get("link_rule", self.rule) == "distance":
+            implied["placement"] = "hand"
         units, usual = changes.get("hidden_units"), usual_modules(self.hidden_units)
         untouched = self.architecture == "random" or (self.design_what, self.design_where) == usual
         if untouched and isinstance(units, int | float) and FEWEST_UNITS <= units <= MOST_UNITS:
@@ -190,24 +261,34 @@ class WhatWhereSettings(Settings):
     def unavailable(self) -> Mapping[str, str]:
         genes_learn = self.learns and self.evolve_learning
         learning = "epochs learning_rate target_margin slope_offset loss evolve_learning age_dependent"
-        fixed = self.architecture == "fixed"
+        placed, ranged = self.rule == "distance", self.rule == "ranges"
+        fixed = self.architecture == "fixed" and not placed
+        draws_genes = self.inherits_weights or ranged
+        more_genes = draws_genes or genes_learn or self.rule == "signs"
+        uninherited = "duplication_rate" if ranged else "weight_mutation_rate weight_mutation_size duplication_rate"
+        architecture = "architecture architecture_mutation_rate design_what design_where initial_both_share"
         rules = (
             (self.loss == "cross-entropy", "slope_offset", "cross-entropy leaves the outputs no flat spot."),
             (not genes_learn, "age_dependent gene_mutation_size", "it needs evolve_learning."),
             (genes_learn, "learning_rate", "with evolve_learning it is a gene."),
-            (genes_learn and not self.inherits_weights, "initial_range", "with evolve_learning it is a gene."),
+            (genes_learn and not draws_genes, "initial_range", "with evolve_learning it is a gene."),
             (not self.learns, learning, "these networks do not learn (weights = evolved)."),
-            (
-                not self.inherits_weights,
-                "weight_mutation_rate weight_mutation_size duplication_rate",
-                "these networks inherit no weights (weights = learned).",
-            ),
-            (fixed, "architecture_mutation_rate duplication_rate connection_cost", "the architecture is fixed."),
-            (fixed and not (self.inherits_weights or genes_learn), "recombination", "nothing is inherited."),
+            (not self.inherits_weights, uninherited, "these networks inherit no weights (weights = learned)."),
+            (fixed, "architecture_mutation_rate duplication_rate", "the architecture is fixed."),
+            (fixed and self.rule != "pruning", "connection_cost", "the architecture is fixed."),
+            (fixed and not more_genes, "recombination", "nothing is inherited."),
             (self.architecture == "random", "design_what design_where", "it needs architecture = design or fixed."),
             (self.architecture != "random", "initial_both_share", "it needs architecture = random."),
             (self.shape_set != 0, "shapes", "shape_set chooses them."),
             (self.swap_every == 0, "other_shapes", "it needs swap_every."),
+            (self.inherits_weights, "link_rule", "it needs weights = learned."),
+            (placed, architecture, "with link_rule = distance, every network is born with all its links."),
+            (self.placement == "genes", "places", "it needs placement = hand."),
+            (self.placement == "hand", "place_mutation_rate place_mutation_size", "the places are set by hand."),
+            *(
+                (self.rule not in owners, names, f"it needs link_rule = {' or '.join(owners)}.")
+                for names, owners in _RULES_OF.items()
+            ),
         )
         reasons = {name: reason for applies, names, reason in rules if applies for name in names.split()}
         return shared.unavailable(self.selection) | reasons

@@ -106,8 +106,9 @@ def older_file(path):
     return parts.to_bytes(), column
 
 
-def test_a_file_from_before_a_statistic_existed_rewinds_and_never_claims_to_know_it(saved):
+def test_a_file_from_before_a_statistic_existed_rewinds_and_never_claims_to_know_it(saved, monkeypatch):
     data, column = older_file(saved)
+    monkeypatch.setitem(descriptors(), "what-where", replace(descriptors()["what-where"], implied_statistics={}))
     run, whole = Run(read_snapshot(data)), sample_run()
     for _ in range(2):
         for each in (run, whole):
@@ -121,7 +122,7 @@ def test_a_file_from_before_a_statistic_existed_rewinds_and_never_claims_to_know
 
 def test_an_experiment_may_vouch_for_a_statistic_that_a_file_lacks(saved, monkeypatch):
     data, column = older_file(saved)
-    vouching = replace(descriptors()["what-where"], implied_statistics={column: lambda first: first.population})
+    vouching = replace(descriptors()["what-where"], implied_statistics={column: lambda first, _: first.population})
     monkeypatch.setitem(descriptors(), "what-where", vouching)
     assert Run(read_snapshot(data)).frame().column(column).tolist() == [3] * 7
 

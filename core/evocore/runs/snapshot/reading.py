@@ -179,8 +179,10 @@ def widened(rows: Rows, manifest: Manifest, first: Settings) -> Rows:
     columns, implied = described.experiment.columns, described.implied_statistics
     if tuple(manifest.columns) == columns:
         return rows
-    wide = np.tile([float(implied[name](first)) if name in implied else np.nan for name in columns], (len(rows), 1))
+    wide = np.full((len(rows), len(columns)), np.nan)
     wide[:, [columns.index(name) for name in manifest.columns]] = rows
+    for name in implied.keys() - set(manifest.columns):
+        wide[:, columns.index(name)] = implied[name](first, dict(zip(columns, wide.T, strict=True)))
     return wide
 
 

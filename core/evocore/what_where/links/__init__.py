@@ -1,0 +1,1 @@
+"""Rules for what learning may do to a link: the systems that the paper describes and does not build."""

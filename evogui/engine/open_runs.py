@@ -1,6 +1,7 @@
 """The run on show and those compared with it. Only the worker's thread touches them."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -76,7 +77,15 @@ class OpenRuns:
         """Whoever is ahead waits until the others have caught up.
 
         Returns whether the present branch has met `until`, and the others have come as far.
+        If it is cancelled, runs that move together all stay where they were.
         """
+        moving = self._moving()
+        with ExitStack() as together:
+            for run, _ in moving if len(moving) > 1 else ():
+                together.enter_context(run.all_or_nothing())
+            return self._advance(steps, until)
+
+    def _advance(self, steps: int, until: Threshold | None) -> bool:
         target = self.step + max(1, min(steps, MAX_STEPS - self.step))
         self.run.advance(max(0, target - self.run.step), until=until)
         met = until is not None and self.run.meets(until)

@@ -14,7 +14,7 @@ from evogui.plots.scales import decades, number, round_up
 from evogui.report.sweep_summary import control_of, shown_order, with_interval
 from evogui.theme import Theme, mix
 from evogui.views.captions import value_text
-from evogui.views.presentation import presentation_of
+from evogui.views.presentation import presentation_of, statistic_of
 
 RUN = "run"
 """The kind of a picked run. Its id counts through the conditions, and within each through the seeds."""
@@ -70,7 +70,9 @@ def runs_plot(results: SweepResults, statistic: str, theme: Theme) -> Plot:
     charts = [Chart(_value_axis(sweep, statistic, last), y, layers, [picks], "Each run, and the mean", RUN, width=1.5)]
     if sweep.vary and sweep.shape[0] > 1:
         charts.append(_effects(results, statistic, theme, Axis("", y.low, y.high, ticks=named, numbered=False)))
-    return Plot("At the end", [charts], note=", ".join(sweep.vary))
+    return Plot(
+        "At the end", [charts], note=", ".join(sweep.conditions[0].describe()[name].label for name in sweep.vary)
+    )
 
 
 def caption(sweep: SweepPlan) -> str:
@@ -106,11 +108,12 @@ def _effects(results: SweepResults, statistic: str, theme: Theme, y: Axis) -> Ch
 
 
 def _value_axis(sweep: SweepPlan, statistic: str, values: Array) -> Axis:
+    name = statistic_of(sweep.experiment, statistic).name
     known = values[~np.isnan(values)]
     low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
     if low > 0 and high > _LOG_BEYOND * low and statistic in presentation_of(sweep.experiment).logarithmic:
-        return Axis(statistic, *decades(low, high), log=True)
-    return Axis(statistic, -round_up(-low) if low < 0 else 0, round_up(1.03 * high) if high > 0 else 1)
+        return Axis(name, *decades(low, high), log=True)
+    return Axis(name, -round_up(-low) if low < 0 else 0, round_up(1.03 * high) if high > 0 else 1)
 
 
 def _colours(sweep: SweepPlan, theme: Theme) -> list[str]:

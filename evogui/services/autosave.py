@@ -3,20 +3,23 @@
 Each window writes a journal of its own and holds a lock beside it. One whose lock is free was left behind.
 """
 
+import json
 import logging
 import os
 import re
 import secrets
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
 
 from PySide6.QtCore import QLockFile, QObject
+from shiboken6 import isValid
 
 from evocore.base.errors import InputError
-from evocore.base.files import make_folder
+from evocore.base.files import atomic_write, make_folder
 from evocore.kernels.crew import Crew
 from evocore.model.catalogue import preset_of
 from evocore.runs.journal import INDEX, Journal, journal_summary, recover
@@ -27,6 +30,7 @@ from evogui.services.document import Document
 from evogui.services.jobs import Jobs
 from evogui.services.preferences import data_folder
 from evogui.services.session import Session
+from evogui.services.stamp import Stamp
 from evogui.widgets.notices import Notice, Notices
 from evogui.widgets.timers import timer
 
@@ -47,6 +51,8 @@ class Slot:
     def __init__(self, stem: Path) -> None:
         self.name = stem.name
         self._file, self._lock_file = Path(f"{stem}.evo"), Path(f"{stem}.lock")
+        self._origin_file = Path(f"{stem}.origin")
+        self._origin = b""
         self._journal = Journal(Path(f"{stem}.journal"))
         self._lock = QLockFile(str(self._lock_file))
         self._lock.setStaleLockTime(STALE_MS)
@@ -80,14 +86,29 @@ class Slot:
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, snapshot: Snapshot, whole: bool = False) -> bool:
+    def write(self, snapshot: Snapshot, whole: bool = False, origin: Stamp | None = None) -> bool:
         make_folder(self._lock_file.parent)
         self.claim()
-        return self._journal.write(snapshot, whole)
+        complete = self._journal.write(snapshot, whole)
+        noted = json.dumps([str(origin.path), origin.digest]).encode() if origin else b""
+        if noted != self._origin:
+            with atomic_write(self._origin_file) as file:
+                file.write(noted)
+            self._origin = noted
+        return complete
+
+    def origin(self) -> Stamp | None:
+        """The file that the run belonged to, as it was then."""
+        try:
+            path, digest = json.loads(self._origin_file.read_bytes())
+            return Stamp(Path(path), str(digest))
+        except (OSError, ValueError, TypeError):
+            return None
 
     def description(self) -> str:
         summary = read_summary(self._file) if self._file.exists() else journal_summary(self._journal.folder)
-        return f"{summary.title or preset_of(summary).title}, seed {summary.seed}, step {summary.step}"
+        name = summary.title or (origin.path.name if (origin := self.origin()) else preset_of(summary).title)
+        return f"{name}, seed {summary.seed}, step {summary.step}"
 
     def recover(self, crew: Crew) -> Run:
         return Run.load(self._file, crew) if self._file.exists() else recover(self._journal.folder, crew)
@@ -97,7 +118,9 @@ class Slot:
 
     def discard(self) -> None:
         self._journal.forget()
-        for path in (self._file, self._journal.folder / INDEX):  # First, so that a kill leaves no half to offer.
+        self._origin = b""
+        # These first, so that a kill leaves no half to offer.
+        for path in (self._file, self._journal.folder / INDEX, self._origin_file):
             with suppress(OSError):
                 path.unlink()
         shutil.rmtree(self._journal.folder, ignore_errors=True)
@@ -134,10 +157,12 @@ class Autosave(QObject):
         if status is None or wanted == self._stored:
             return
 
+        origin = self._document.own_file
+
         def work() -> bool:
             if wanted is None:
                 self._slot.discard()
-            complete = wanted is None or self._slot.write(status.snapshot, whole=bool(recovered))
+            complete = wanted is None or self._slot.write(status.snapshot, bool(recovered), origin)
             for slot in recovered:
                 slot.discard()
             return complete
@@ -161,7 +186,7 @@ class Autosave(QObject):
             each.stop()
         with suppress(OSError):
             if keep and self._session.unsaved and self._session.snapshot:
-                self._slot.write(self._session.snapshot, whole=True)
+                self._slot.write(self._session.snapshot, whole=True, origin=self._document.own_file)
             else:
                 self._slot.discard()
             for slot in self._recovered:
@@ -246,20 +271,34 @@ class Autosave(QObject):
             text = f"A run was not saved when evogui last ended: {description}."
             if self._to_offer and self._offers == OFFERS_AT_ONCE:
                 text += f" Answer this to see {len(self._to_offer)} more."
-            discard = partial(self._jobs.on_disk, "", slot.discard)
-            notice = self._notices.offer(text, {"Recover": partial(self._recover, slot), "Discard": discard})
-            for button in notice.buttons.values():
-                button.clicked.connect(self._answered)
+            self._offer(slot, text)
+
+    def _offer(self, slot: Slot, text: str) -> None:
+        """It stands until the run is really back: the user may cancel, and recovery may fail."""
+
+        def recovered() -> None:
+            if isValid(notice) and not notice.isHidden():
+                notice.dismiss()
+                self._answered()
+
+        discard = partial(self._jobs.on_disk, "", slot.discard)
+        notice = self._notices.offer(text, {"Recover": partial(self._recover, slot, recovered), "Discard": discard})
+        notice.outlast("Recover")
+        for caption in ("Discard", "Dismiss"):
+            notice.buttons[caption].clicked.connect(self._answered)
 
     def _answered(self) -> None:
         self._offers -= 1
         self._offer_more()
 
-    def _recover(self, slot: Slot) -> None:
+    def _recover(self, slot: Slot, then: Callable[[], object]) -> None:
         def recovered() -> None:
+            if origin := slot.origin():
+                self._document.opened(origin)
             self._session.mark_unsaved()
             self._recovered.append(slot)
             self.store()
+            then()
 
         replace = partial(self._session.replace, slot.recover, "Recovering, and replaying its last steps…", recovered)
         self._document.replace(replace, "recovering the other")

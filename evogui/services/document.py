@@ -52,6 +52,11 @@ class Document(QObject):
         snapshot = status.snapshot
         return not (status.frame.last_step or snapshot.title or snapshot.notes or len(snapshot.branches) > 1)
 
+    @property
+    def own_file(self) -> Stamp | None:
+        """The file that Save writes to, as it was last seen."""
+        return self._source if self.path else None
+
     def replace(
         self,
         then: Callable[[], object],

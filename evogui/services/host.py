@@ -1,6 +1,6 @@
 """The window, as its pages, panels and lessons see it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Protocol
 
@@ -35,6 +35,9 @@ class Host(Protocol):
 
     def settings_on_show(self) -> Settings:
         """What a new run starts from: the run's present settings, and those that wait for a restart."""
+
+    def watch_settings(self, changed: Callable[[], object]) -> None:
+        """Call `changed` whenever the settings on show, or the seed, may be others."""
 
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None: ...
 

@@ -54,12 +54,17 @@ class Restarts:
 
     def keep_and_compare(self) -> None:
         """A typed seed or setting may have restarted the run already. It is then the one before that is meant."""
-        if self._earlier and self._document.blank:
-            self._session.edit(partial(_seat, _company(self._earlier)))
-        elif self._session.status:
-            start = partial(self._start, None, self._overrides(), self._session.playing, None)
+        playing = self._session.playing
+
+        def choose() -> None:
+            if self._earlier and self._document.blank:
+                self._session.edit(partial(_seat, _company(self._earlier)))
+            elif self._session.status:
+                self._keep(partial(self._start, None, self._overrides(), playing, None))
+
+        if playing:
             self._session.pause()
-            self._keep(start)
+        self._session.when_settled(choose)
 
     def _keep(self, start: Callable[[Mapping[str, Snapshot], Then], object]) -> None:
         """A comparison holds one branch, and only while it lasts. So unsaved work goes to the shelf first."""

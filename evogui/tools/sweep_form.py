@@ -96,11 +96,15 @@ class SweepForm(QWidget):
             rows[-1].setStretch(3, 1)
             for line in (varied.values, field):
                 line.returnPressed.connect(self.submitted)
-        self.setLayout(column(*rows, spacing=4))
+        self.base = Label(role="muted", wrap=True)
+        self.setLayout(column(*rows, self.base, spacing=4))
 
     def begin_from(self, preset: Preset, settings: Settings, seed: int) -> None:
         """What has been entered stays for as long as the preset does."""
-        self._seed = seed
+        self._seed, described = seed, settings.describe()
+        own = settings.effective_differences(preset.settings)
+        changes = ", ".join(f"{described[name].label.lower()} {value_text(value)}" for name, value in own.items())
+        self.base.setText(f"Otherwise “{preset.title}”{f' with {changes}' * bool(own)}. Seeds count up from {seed}.")
         if (preset, settings) != self._origin:
             afresh = self._origin is None or self._origin[0] != preset
             self._origin = preset, settings

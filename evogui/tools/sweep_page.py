@@ -25,6 +25,7 @@ from evogui.services.preferences import data_folder
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
 from evogui.tools.sweep_form import SweepForm
+from evogui.views.presentation import statistic_of
 from evogui.widgets import dialogs
 from evogui.widgets.actions import add, changing_menu
 from evogui.widgets.basic import Button, Choice, Label, Readout, row, tip
@@ -67,7 +68,7 @@ class SweepPage(PlotPage):
         self.form.submitted.connect(self.start)
         self.statistic.currentIndexChanged.connect(self.redraw)
         self.runs.clicked.connect(self._open)
-        host.session.run_replaced.connect(self._follow)
+        host.watch_settings(self._follow)
 
     @property
     def busy(self) -> bool:
@@ -95,7 +96,7 @@ class SweepPage(PlotPage):
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
         if self.results is None:
             return {self.curves: Plot("Over evolution", []), self.runs: Plot("At the end", [])}
-        drawn = self.results, self.statistic.currentText(), look
+        drawn = self.results, self.statistic.currentData(), look
         return {self.curves: curves_plot(*drawn), self.runs: runs_plot(*drawn)}
 
     def figure_rows(self, look: Theme) -> Rows:
@@ -141,11 +142,12 @@ class SweepPage(PlotPage):
             self.state.show_text("Choose what to vary, and press Run.")
 
     def _offer_statistics(self, sweep: Sweep) -> None:
-        chosen, columns = self.statistic.currentText(), sweep.experiment.columns
+        chosen, columns = self.statistic.currentData(), sweep.experiment.columns
         with QSignalBlocker(self.statistic):
             self.statistic.clear()
-            self.statistic.addItems(columns)
-            self.statistic.setCurrentText(chosen if chosen in columns else sweep.experiment.headline)
+            for column in columns:
+                self.statistic.addItem(statistic_of(sweep.experiment, column).name, column)
+            self.statistic.setCurrentIndex(columns.index(chosen if chosen in columns else sweep.experiment.headline))
 
     def _toggle(self) -> None:
         (self.cancel if self.busy else self.start)()

@@ -91,6 +91,7 @@ def ask_file_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str, 
     """The chosen name always has one of the endings in `kinds`: the one typed, or else that of the chosen kind."""
     dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # It would ask about the name without its ending.
     dialog.setDefaultSuffix(suggestion.suffix)
     dialog.selectFile(suggestion.name)
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_endings(kind)[0]))
@@ -100,7 +101,7 @@ def ask_file_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str, 
         # To Qt a name such as "rate 0.05" has a suffix already.
         known = typed.suffix.lower() in _endings(kinds)
         path = typed if known else typed.with_name(f"{typed.name}.{dialog.defaultSuffix()}")
-        if path != typed and path.exists():
+        if path.exists():
             ask(parent, f"{path.name} already exists.", {"Replace": lambda: then(path)}, cancel_is_default=True)
         else:
             then(path)

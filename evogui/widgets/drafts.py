@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QPushButton, QScrollBar, QWidget
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QPushButton, QScrollBar, QWidget
 from shiboken6 import isValid
 
 Action = Callable[[], object]
@@ -29,15 +29,25 @@ class Draft:
     """Put it in force and withdraw it. If that cannot be, say why and return False."""
     abandon: Action
     """Show what is in force again, and withdraw it."""
+    attend: Action = lambda: None
+    """Draw the user to it, since it has held an action back."""
 
 
 class Drafts(QObject):
     """One for each window."""
 
-    def __init__(self, window: QWidget, caught_up: Callable[[Action | None], bool] = lambda _: True) -> None:
-        """`caught_up` says whether all that was committed has taken effect. If not, it calls its argument later."""
+    def __init__(
+        self,
+        window: QWidget,
+        caught_up: Callable[[Action | None], bool] = lambda _: True,
+        stops: Callable[[QObject, QEvent], bool] = lambda *_: False,
+    ) -> None:
+        """`caught_up` says whether all that was committed has taken effect. If not, it calls its argument later.
+
+        `stops` says whether an event would only stop something, which no wrong number may hold back.
+        """
         super().__init__(window)
-        self._caught_up = caught_up
+        self._caught_up, self._stops = caught_up, stops
         self._drafts: list[Draft] = []
         self._committing = self._held = False
         self._resume: Action | None = None
@@ -78,23 +88,29 @@ class Drafts(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in _ACTING or isinstance(watched, QScrollBar) or _window_of(watched) is not self.parent():
             return False
-        aimed_at = [watched]
+        aimed_at, typing = [watched], isinstance(watched, QLineEdit) and isinstance(event, QMouseEvent)
         if isinstance(event, QKeyEvent) and event.key() not in _ACTING_KEYS:
             aimed_at.append(QApplication.focusWidget() or watched)
+            if any(isinstance(target, QLineEdit) for target in aimed_at):
+                return False
         edited = [part for target in aimed_at for part in _lineage(target)]
         others = [draft for draft in self._drafts if draft.control not in edited]
-        return not self._commit(others, _repetition(watched, event))
+        regardless = typing or len(others) < len(self._drafts) or self._stops(watched, event)
+        return not self._commit(others, _repetition(watched, event), regardless)
 
-    def _commit(self, drafts: list[Draft], resume: Action | None) -> bool:
-        """Whether the action may go ahead now."""
+    def _commit(self, drafts: list[Draft], resume: Action | None, regardless: bool = False) -> bool:
+        """Whether the action may go ahead now. One that goes ahead `regardless` needs no draft to be in force."""
         if self._committing or not drafts:
             return True
         self._committing, self._held, self._resume = True, False, resume
         try:
-            done = all(self._commit_one(draft) for draft in list(drafts))
+            wrong = next((draft for draft in list(drafts) if not self._commit_one(draft)), None)
         finally:
             self._committing, self._resume = False, None
-        return done and not self._held and (self._caught_up(resume) or resume is None)
+        if wrong and not regardless:
+            wrong.attend()
+            return False
+        return not self._held and (self._caught_up(resume) or resume is None)
 
     def _commit_one(self, draft: Draft) -> bool:
         if not isValid(draft.control):

@@ -38,12 +38,15 @@ class TextField(QLineEdit):
 
     def show_problem(self, text: str) -> None:
         """It stays until the text changes."""
+        self._explain(text)
+        self.setFocus()
+
+    def _explain(self, text: str) -> None:
         self.problem.setText(text)
         if self._floating:
             self._float_problem()
         self.problem.show()
         set_role(self, "wrong")
-        self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.forget_problem()
@@ -108,7 +111,7 @@ class NumberField(TextField):
             set_role(self, "")
 
     def _hand_in(self) -> None:
-        self._draft = self._draft or Draft(self.control, self._commit, self.abandon)
+        self._draft = self._draft or Draft(self.control, self._commit, self.abandon, self.setFocus)
         Drafts.of(self).hand_in(self._draft)
         set_role(self, "draft")
 
@@ -127,7 +130,7 @@ class NumberField(TextField):
         if self._refusal:
             self.setText(typed)
             self._hand_in()
-            self.show_problem(f"{self._refusal} Esc goes back to {self._shown}.")
+            self._explain(f"{self._refusal} Esc goes back to {self._shown}.")
         return not self._refusal
 
     def event(self, event: QEvent) -> bool:

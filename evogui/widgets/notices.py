@@ -29,6 +29,10 @@ class Notice(QFrame):
         self.setLayout(layout)
         self.bar.hide()
 
+    def outlast(self, caption: str) -> None:
+        """It stays after this answer, which may come to nothing."""
+        self.buttons[caption].clicked.disconnect(self.dismiss)
+
     def dismiss(self) -> None:
         self.hide()
         self.deleteLater()

@@ -44,6 +44,7 @@ class Controls(QFrame):
     restart_requested = Signal()
     attention_wanted = Signal(bool)
     rebuilt = Signal()
+    refreshed = Signal()
     page_wanted = Signal(str)
     """With the name of the setting to edit there."""
 
@@ -156,6 +157,7 @@ class Controls(QFrame):
             set_role(setting_row, "highlighted" if name in self._highlighted else plain)
         self._waiting_text.setText(self.reminder())
         self.waiting_box.setVisible(bool(self._waiting))
+        self.refreshed.emit()
 
     def _edit(self, name: str, value: Value) -> None:
         assert self._running is not None

@@ -8,7 +8,7 @@ from evocore.base.limits import MAX_STEPS, whole_number
 from evocore.base.typed_numbers import parse_number, parse_whole
 from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
-from evocore.runs.best import best_of
+from evocore.runs.best import Best, best_of
 from evocore.runs.threshold import Threshold
 from evogui.services.host import Host
 from evogui.views.captions import position, value_text
@@ -76,6 +76,8 @@ class Goals:
         self._window, self._host, self._session = window, host, host.session
         self._last: Threshold | None = None
         self._notice: Notice | None = None
+        self._best: Best | None = None
+        host.session.frame_changed.connect(self._leave_best)
         host.session.threshold_changed.connect(self._show_threshold)
         host.session.threshold_met.connect(self._announce_arrival)
 
@@ -122,6 +124,7 @@ class Goals:
             best = best_of(frame)
             if views.frame and views.frame.lineage == frame.lineage:
                 views.select(best.place)
+                self._best = best
             self._host.notices.say(f"The best ever, with an error of {best.error:.4g}, is at {position(frame)}.")
 
         if session.frame:
@@ -129,6 +132,13 @@ class Goals:
             session.catch_up()
             step = session.frame.best_step
             session.seek(step, then=lambda: arrived(step))
+
+    def _leave_best(self, frame: Frame) -> None:
+        """At another step its place is somebody else's."""
+        if self._best and frame.step != self._best.step:
+            if self._host.views.selected == self._best.place:
+                self._host.views.select(None)
+            self._best = None
 
     def _show_threshold(self) -> None:
         if self._notice and isValid(self._notice):

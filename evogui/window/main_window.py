@@ -1,11 +1,11 @@
 """The window: it builds the parts, wires them together, and is their `Host`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QAbstractButton, QMainWindow
 
 from evocore.base.plugins import FAILURES
 from evocore.model.catalogue import preset_of
@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self._closed = False
         self.appearance = Appearance(self)
         self.session = Session(self, threads)
-        self.drafts = Drafts(self, self.session.catch_up)
+        self.drafts = Drafts(self, self.session.catch_up, self._only_stops)
         self.views = ViewGrid()
         self.controls = Controls(self.session, self._is_blank)
         self.workspace = Workspace(self.controls, self)
@@ -123,6 +123,9 @@ class MainWindow(QMainWindow):
     def settings_on_show(self) -> Settings:
         return self.controls.draft()
 
+    def watch_settings(self, changed: Callable[[], object]) -> None:
+        self.controls.refreshed.connect(changed)
+
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
         self.controls.mark(highlighted, hidden)
 
@@ -177,6 +180,13 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := _dropped_file(event):
             self.drafts.before(lambda: self.open_file(path))
+
+    def _only_stops(self, target: QObject, event: QEvent) -> bool:
+        """Whether a click or key on `target` is one that halts the run or other work."""
+        focused = self.focusWidget() if isinstance(event, QKeyEvent) else target
+        if isinstance(focused, QAbstractButton):
+            return focused.accessibleName() in ("Pause", "Stop", "Cancel")
+        return self.session.playing and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
 
     def _is_blank(self) -> bool:
         return self.document.blank

@@ -1,6 +1,7 @@
 """A run: a seed, first settings and branches of logged changes, any step of which can be visited again."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count as counting
 from typing import Any, Self
@@ -213,6 +214,16 @@ class Run:
                 target = self.step
             if progress:
                 progress(self.step - start, count)
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If the block raises, the run is as it was before."""
+        before = self._now, self._revision
+        try:
+            yield
+        except BaseException:
+            self._now, self._revision = before
+            raise
 
     def meets(self, until: str | Threshold) -> bool:
         """Whether the present step qualifies."""

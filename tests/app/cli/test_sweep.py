@@ -18,7 +18,7 @@ def test_it_prints_the_effects_and_writes_tables_and_a_figure(evogui, tmp_path):
     single = "run what-where-weights --set population=10 --set weight_mutation_rate=0.01 --set selection=none"
     assert (len(rows), rows[-1]["digest"]) == (8, evogui(f"{single} --seed 2 --steps 10 --json").json["digest"])
     figure = (tmp_path / "out" / "figure.svg").read_text("utf-8")
-    assert all(text in figure for text in ("units_both", "seeds 1 to 2", "population = 10", "Paired effect"))
+    assert all(text in figure for text in ("Both units", "seeds 1 to 2", "population = 10", "Paired effect"))
     with Image.open(tmp_path / "out" / "figure.png") as picture:
         assert picture.width > 1000
 

@@ -74,7 +74,7 @@ def test_a_bad_entry_is_named_and_nothing_runs(page, drive, field, text, cause):
 def test_the_table_and_the_figure_are_exported(page, drive, tmp_path):
     drive.click(page.run_button)
     finish(page, drive)
-    page.statistic.setCurrentText("units_both")
+    page.statistic.setCurrentIndex(page.statistic.findData("units_both"))
     drive.choose("A row for each run…", menu=page.table_button.menu())
     drive.choose_file(tmp_path / "runs.csv")
     drive.click(page.export_button)
@@ -82,7 +82,7 @@ def test_the_table_and_the_figure_are_exported(page, drive, tmp_path):
     drive.finish_jobs()
     with (tmp_path / "runs.csv").open(encoding="utf-8-sig") as file:
         assert len(list(csv.DictReader(file))) == 6
-    assert "units_both" in (tmp_path / "figure.svg").read_text("utf-8")
+    assert "Both units" in (tmp_path / "figure.svg").read_text("utf-8")
 
 
 def test_the_form_follows_the_experiment(page, drive):
@@ -117,6 +117,8 @@ def test_a_sweep_uses_the_settings_and_seed_on_show_and_writes_every_step(window
     drive.write(window.controls.rows["weight_mutation_rate"].editor, "0.5")
     drive.click(page.run_button)
     finish(page, drive)
+    assert "population 12" in page.form.base.text()
+    assert "weight mutation 0.5" in page.form.base.text()
     drive.choose("A row for each step of each run…", menu=page.table_button.menu())
     drive.choose_file(tmp_path / "steps.csv")
     drive.finish_jobs()

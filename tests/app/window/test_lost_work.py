@@ -180,3 +180,33 @@ def test_no_timer_runs_in_a_paused_window_but_the_one_that_renews_the_autosaves_
     with suppress(drive.qtbot.TimeoutError):
         drive.qtbot.waitUntil(lambda: not running(), timeout=20_000)
     assert running() == []
+
+
+def test_an_offer_outlasts_cancel_and_the_recovered_run_knows_its_file(window, drive, open_window, qtbot, tmp_path):
+    killed = Driver(open_window(), qtbot)
+    killed.start("what-where-weights", 7, population=4)
+    save(killed, tmp_path / "a.evo")
+    killed.run_to(5)
+    killed.window.close_without_asking(keep_autosave=True)
+    drive.run_to(1)
+    window.autosave.offer_leftovers()
+    drive.finish_jobs()
+    for answer in ("Cancel", "Discard"):
+        (offer,) = window.notices.showing()
+        assert "a.evo, seed 7, step 5" in offer.label.text()
+        drive.click(offer.buttons["Recover"])
+        drive.answer(answer)
+        drive.finish_jobs()
+    assert (drive.notices(), window.session.unsaved) == ([], True)
+    save(drive)
+    assert (drive.dialogs(), Run.load(tmp_path / "a.evo").step) == ([], 5)
+
+
+def test_the_question_before_replacing_names_the_file_that_is_written(window, drive, tmp_path):
+    save(drive, tmp_path / "run.evo")
+    for _ in range(2):
+        assert drive.dialogs() == []
+        drive.choose("File", "Export", "The population, as a table…")
+        drive.choose_file(tmp_path / "run.evo")
+        drive.finish_jobs()
+    assert drive.answer("Cancel") == "run.evo.xlsx already exists."

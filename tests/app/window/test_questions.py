@@ -179,3 +179,39 @@ def test_the_best_ever_is_found_behind_a_collapse_and_selected(window, small):
     best = headless(60, 1, [(40, 1)]).best_ever()
     assert (window.session.frame.step, window.views.selected) == (best.step, best.place)
     assert 0 < best.step < 60
+    small.run_to(best.step + 3)
+    for _ in range(3):
+        small.click(window.transport.step)
+        assert small.settle().ranking[0] == window.views.selected
+
+
+def test_before_the_first_step_unticking_plasticity_and_keeping_gives_both_ways(window, drive):
+    drive.start("plasticity-g1", population=2)
+    drive.click(window.controls.rows["age_dependent"].editor)
+    drive.press(Qt.Key.Key_K, CONTROL)
+    drive.finish_jobs()
+    assert [frame.settings.age_dependent for frame in window.session.status.compared] == [False, True]
+
+
+def test_a_pause_in_the_middle_of_a_step_leaves_compared_runs_abreast(window, small, monkeypatch):
+    window.session.compare_with(headless(0, seed=2).snapshot(), "other")
+    small.run_to(3)
+    advance, reached = Run.advance, []
+
+    def stalling(run, count, **until):
+        while run.seed == 2:
+            reached.append(run.step)
+            run.crew.check()
+            sleep(0.002)
+        advance(run, count, **until)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "advance", stalling)
+        small.click(window.transport.play)
+        small.until(lambda: reached)
+        small.click(window.transport.play)
+        small.settle()
+    assert [(frame.step, frame.last_step) for frame in window.session.status.compared] == [(3, 3)] * 2
+    window.session.change(**{RATE: 0.9})
+    frame = small.run_to(6)
+    np.testing.assert_array_equal(frame.history, headless(6, 1, [(3, 0.9)]).frame().history)

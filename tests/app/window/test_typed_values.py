@@ -168,3 +168,19 @@ def test_the_pages_fields_hold_back_every_action_too(window, drive, preset, page
         assert (drive.settle().step, field.problem.isVisible(), field.hasFocus()) == (0, True, True)
         drive.press(Key.Key_Escape)
         assert not field.problem.isVisible()
+
+
+def test_a_wrong_number_holds_back_neither_pause_nor_another_field(window, drive):
+    wrong, other = field_of(drive, RATE), field_of(drive, "selected_fraction")
+    for pause in ("play", "space"):
+        drive.click(window.transport.play)
+        drive.type(wrong, "7")
+        STEPPING[pause](drive)
+        drive.settle()
+        assert not window.session.playing
+        drive.press(Key.Key_Escape)
+    drive.write(wrong, "7")
+    drive.type(other, "0.5")
+    assert (drive.settle().settings.selected_fraction, wrong.text(), wrong.problem.isVisible()) == (0.5, "7", True)
+    drive.click(window.transport.play)
+    assert (window.session.playing, wrong.hasFocus()) == (False, True)

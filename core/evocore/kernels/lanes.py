@@ -99,6 +99,7 @@ _define_operator(operator.mul, _emit.fmul, _emit.mul)
 _define_operator(operator.truediv, _emit.fdiv, None)
 _define_operator(operator.xor, None, _emit.xor)
 _define_operator(operator.and_, None, _emit.and_)
+_define_operator(operator.or_, None, _emit.or_)
 _define_operator(operator.lshift, None, _emit.shl)
 _define_operator(operator.rshift, None, _emit.lshr)
 _define_operator(operator.lt, _float_less, lambda builder, a, b: builder.icmp_unsigned("<", a, b), compares=True)
@@ -170,6 +171,17 @@ def where(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
         return builder.select(values[0], *_broadcast_all(context, builder, values[1:], signature.args[1:]))
 
     return _FLOATS(_TRUTHS, if_true, if_false), emit
+
+
+@_operation
+def any_lane(_: Any, truths: Any) -> Any:
+    """For shortcuts alone: both sides of a branch on it must give the same bits."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        bits = builder.bitcast(values[0], ir.IntType(LANES))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(_TRUTHS), emit
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:

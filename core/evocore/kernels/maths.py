@@ -7,6 +7,8 @@ from evocore.kernels.lanes import Lanes, fma_exact, fma_tried, reinterpret, wher
 
 SIGMOID_SCALE = -1.4426950408889634
 """-log2(e)."""
+SATURATED = 40.0
+"""`scaled_sigmoid` is exactly 2⁻⁴⁰ from here on."""
 _LN2, _LN10 = 0.6931471805599453, 2.302585092994046
 _ROUNDER = 1.5 * 2**23 + 127  # Adding it leaves round(t) + 127, the exponent bits of 2^round(t), at the low end.
 _A, _B = 8.6778388, 25.0391067  # Minimax: 2^r is (r² + Ar + B) / (r² - Ar + B) within 5e-7 for |r| ≤ ½.
@@ -15,13 +17,34 @@ _A, _B = 8.6778388, 25.0391067  # Minimax: 2^r is (r² + Ar + B) / (r² - Ar + B
 @inlined
 def scaled_sigmoid(t: Lanes) -> Lanes:
     """1 / (1 + 2^t): the sigmoid of x for t = x * SIGMOID_SCALE. It is finite even for NaN, and never denormal."""
-    t = where(t < 40.0, t, 40.0)
-    t = where(-40.0 < t, t, -40.0)  # noqa: SIM300
+    return sigmoid_of_clamped(clamped(t))
+
+
+@inlined
+def clamped(t: Lanes) -> Lanes:
+    """The first step of `scaled_sigmoid`, for a loop that has time to spare for it."""
+    t = where(t < SATURATED, t, SATURATED)
+    return where(-SATURATED < t, t, -SATURATED)  # noqa: SIM300
+
+
+@inlined
+def sigmoid_of_clamped(t: Lanes) -> Lanes:
     rounded = t + _ROUNDER
     r = t - (rounded - _ROUNDER)
     even = fma_tried(r, r, _B)
     below = fma_tried(r, -_A, even)
     return below / fma_exact(reinterpret(reinterpret(rounded) << 23), fma_tried(r, _A, even), below)
+
+
+@inlined
+def slope(y: Lanes) -> Lanes:
+    """y(1 − y), for a sigmoid's result or zero."""
+    return fma_tried(y, y * -1.0, y)
+
+
+@inlined
+def magnitude(number: Lanes) -> Lanes:
+    return reinterpret(reinterpret(number) & 0x7FFFFFFF)
 
 
 @helper

@@ -16,11 +16,11 @@ from evocore.kernels.streams import INSPECTION, stream_key
 from evocore.model.experiment import State
 from evocore.model.frame import Frame
 from evocore.model.genes import plasticity_curves
-from evocore.plasticity.kernels import NO_TRACE, PER_TRACED, WRONG, Networks
+from evocore.plasticity.kernels import NO_TRACE, Networks
 from evocore.plasticity.lives import live_years, newborn, world_of
 from evocore.plasticity.settings import WORLD, PlasticitySettings
 from evocore.plasticity.task import BETA, GENE_RANGES, GENES, LIFETIME, PATTERNS_PER_YEAR, PER_UNIT, TAU
-from evocore.plasticity.worlds.dealing import TAUGHT, TRUTH, X, Y
+from evocore.plasticity.worlds.dealing import PER_PATTERN, TAUGHT, TRUTH, WRONG, X, Y
 
 MAX_YEARS = 1000
 """Under SS with no deaths of old age, a life has no end. A replay stops here."""
@@ -234,7 +234,7 @@ class Individual:
 
 
 def _new_trace() -> Array:
-    return np.empty((PATTERNS_PER_YEAR, PER_TRACED, LANES), np.float32)
+    return np.empty((PATTERNS_PER_YEAR, PER_PATTERN, LANES), np.float32)
 
 
 def gene_limits(gene: int) -> tuple[float, float]:

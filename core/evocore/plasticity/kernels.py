@@ -10,8 +10,17 @@ import numpy as np
 
 from evocore.kernels.board import NOTHING, claim, release
 from evocore.kernels.compiling import Array, allocating, helper, inlined, kernel
-from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, load, store, where
-from evocore.kernels.maths import SIGMOID_SCALE, exp10, scaled_sigmoid
+from evocore.kernels.lanes import LANES, Bank, Lanes, any_lane, bank, floats, fma, load, reinterpret, store, where
+from evocore.kernels.maths import (
+    SATURATED,
+    SIGMOID_SCALE,
+    clamped,
+    exp10,
+    magnitude,
+    scaled_sigmoid,
+    sigmoid_of_clamped,
+    slope,
+)
 from evocore.kernels.streams import draw, uniform
 from evocore.model.genes import plasticity
 from evocore.plasticity.task import (
@@ -36,6 +45,7 @@ from evocore.plasticity.worlds.dealing import (
     PER_PATTERN,
     TAUGHT,
     TRUTH,
+    WRONG,
     World,
     X,
     Y,
@@ -48,15 +58,13 @@ from evocore.plasticity.worlds.dealing import (
 YEARS_PER_LEG = 10
 _BOUNDARY, _WEIGHTS, _FIRST_YEAR = range(3)  # The streams of a life.
 _PARTS = (IH, IH, HB, HO)
-_LAG = 6  # A unit fires so many units after it learns: two short chains of work overlap better than one long one.
-_HAND = 4  # The patterns at hand, in a ring: this one, the next, and the one that is being dealt.
-Steps = tuple[Lanes, Lanes, Lanes, Lanes]
+_HAND = 40  # Patterns are dealt so many at a time, and one more to look ahead to. Even, and it divides half a year.
+_CALM = 3  # After so many saturated patterns in a row, it pays to ask whether the block has come to rest.
+_AT_REST = -1  # In place of the count of those patterns.
 
 # The rows of a block's bank of traits; the first four are this year's learning rates.
 _MOMENTUM, _DECAY, _UNITS, _ERRORS, _LOST, _NET, _TRAITS = range(4, 11)
-WRONG, PER_TRACED = PER_PATTERN, PER_PATTERN + 1
-"""A trace has each pattern's vectors, and then 1 where the answer was an error."""
-NO_TRACE = np.empty((0, PER_TRACED, LANES), np.float32)
+NO_TRACE = np.empty((0, PER_PATTERN, LANES), np.float32)
 
 
 class Networks(NamedTuple):
@@ -71,16 +79,6 @@ class Networks(NamedTuple):
     diverged: Array
     units: Array
     world: World
-
-
-class Dealer(NamedTuple):
-    """Where a block's patterns come from, and where they are traced to."""
-
-    hand: Bank
-    world: World
-    keys: Array
-    places: Bank
-    trace: Array
 
 
 @helper
@@ -114,7 +112,7 @@ class Stint(NamedTuple):
     errors: Array
     """Gets a row per network, with each year's count."""
     trace: Array
-    """Empty, or else gets the last year lived: `PATTERNS_PER_YEAR` × `PER_TRACED` vectors."""
+    """Empty, or else gets the last year lived: `PATTERNS_PER_YEAR` × `PER_PATTERN` vectors."""
     parked: Array
     """Each block's banks, between two legs of one year."""
     blocks: int
@@ -148,8 +146,9 @@ def live_leg(networks: Networks, stint: Stint, block: int, leg: int) -> None:
     """A network whose weights overflow is marked as diverged, gets every pattern wrong and is left with zeros."""
     count, years = stint.errors.shape
     width = networks.weights.shape[1]
-    w, v, hidden, traits = bank(width), bank(width), bank(width // PER_UNIT), bank(_TRAITS)
-    hand, places = bank(_HAND * PER_PATTERN), bank(4)
+    w, v, traits = bank(width), bank(width), bank(_TRAITS)
+    hidden = bank(2 * (width // PER_UNIT))  # The units' activities, and then their next inputs.
+    hand, places = bank((_HAND + 1) * PER_PATTERN), bank(4)
     keys, plain = np.empty((KEY_ROWS, LANES), np.uint32), np.empty((LANES, TAU + 1))
     first = block * LANES
     used = min(LANES, count - first)
@@ -173,13 +172,15 @@ def live_leg(networks: Networks, stint: Stint, block: int, leg: int) -> None:
                 for part in range(4):
                     traits[part, lane] = scale * plain[lane, ETA + part]
             take_keys(keys, places, lane, key, networks.circle, i)
-        for pattern in range(start, start + 2):
-            deal(hand, _slot(pattern), networks.world, keys, places, pattern)
-        if not start:
-            _begin_year(w, v, hidden, traits, hand, units)
-        _learn_at_size(
-            w, v, hidden, traits, Dealer(hand, networks.world, keys, places, stint.trace), start, stop, fewest, units
-        )
+        calm = 0
+        for dealt in range(start, stop, _HAND):
+            deal(hand, _HAND + 1, networks.world, keys, places, dealt)
+            if not dealt:
+                _begin_year(w, v, hidden, traits, hand, units)
+            calm = _learn_at_size(w, v, hidden, traits, hand, calm, fewest, units)
+            _mark(hand, traits)
+            for k in range(_HAND * PER_PATTERN if len(stint.trace) else 0):
+                store(stint.trace, (dealt * PER_PATTERN + k) * LANES, hand[k])
         if stop < PATTERNS_PER_YEAR:
             _park(stint.parked, block, w, v, hidden, traits, units, True)
             return
@@ -239,99 +240,134 @@ def _nudge(w: Bank, other: Bank, k: int, momentum: Lanes, gradient: Lanes, step:
 
 
 @inlined
-def _learn_unit(
-    w: Bank, other: Bank, hidden: Bank, j: int, momentum: Lanes, steps: Steps, x: Lanes, y: Lanes, gain: Lanes
-) -> None:
-    """Learn from the unit's activity, and leave in its place the unit's input from the next pattern."""
-    k, activity = PER_UNIT * j, hidden[j]
-    blame = fma(activity, activity * -1.0, activity) * w[k + 3]
-    wx = _nudge(w, other, k, momentum, blame, steps[0])
-    wy = _nudge(w, other, k + 1, momentum, blame, steps[1])
-    bias = _nudge(w, other, k + 2, momentum, blame, steps[2])
-    _nudge(w, other, k + 3, momentum, activity, steps[3])
-    hidden[j] = fma(wx, x, fma(wy, y, bias)) * gain
+def _unit_input(wx: Lanes, wy: Lanes, bias: Lanes, x: Lanes, y: Lanes, gain: Lanes) -> Lanes:
+    return clamped(fma(wx, x, fma(wy, y, bias)) * gain)
 
 
 @inlined
-def _fire_unit(w: Bank, hidden: Bank, j: int, net: Lanes) -> Lanes:
-    hidden[j] = activity = scaled_sigmoid(hidden[j])
-    return fma(activity, w[PER_UNIT * j + 3], net)
+def _fire_unit(hidden: Bank, j: int, units: int, weight: Lanes, net: Lanes) -> Lanes:
+    hidden[j] = activity = sigmoid_of_clamped(hidden[units + j])
+    return fma(activity, weight, net)
+
+
+@inlined
+def _look(w: Bank, hidden: Bank, x: Lanes, y: Lanes, gain: Lanes, units: int) -> Lanes:
+    """The output's input from a pattern. Two loops with short chains of work beat one with a long chain."""
+    for j in range(units):
+        k = PER_UNIT * j
+        hidden[units + j] = _unit_input(w[k], w[k + 1], w[k + 2], x, y, gain)
+    net = w[PER_UNIT * units]
+    for j in range(units):
+        net = _fire_unit(hidden, j, units, w[PER_UNIT * j + 3], net)
+    return net
 
 
 @helper
 def _begin_year(w: Bank, v: Bank, hidden: Bank, traits: Bank, hand: Bank, units: int) -> None:
     """Turn `v` into the weights before the present ones, and look at the first pattern."""
-    net = w[PER_UNIT * units]
     for k in range(PER_UNIT * units + 1):
         v[k] = w[k] - v[k]
-    for j in range(units):
-        k = PER_UNIT * j
-        hidden[j] = fma(w[k], hand[X], fma(w[k + 1], hand[Y], w[k + 2])) * SIGMOID_SCALE
-        net = _fire_unit(w, hidden, j, net)
-    traits[_LOST], traits[_ERRORS], traits[_NET] = floats(0.0), floats(0.0), net
+    traits[_NET] = _look(w, hidden, hand[X], hand[Y], floats(SIGMOID_SCALE), units)
+    traits[_LOST] = traits[_ERRORS] = floats(0.0)
 
 
 @inlined
-def _slot(pattern: int) -> int:
-    return (pattern & (_HAND - 1)) * PER_PATTERN
+def _stir(w: Bank, other: Bank, k: int, push: Lanes) -> Lanes:
+    """No bit is set if the weight has no velocity, and any change up to `push` is rounded away.
+
+    Rounding keeps order, so trying both ends is enough. `push` is made positive, so that no zero passes.
+    """
+    push = push + 2.0**-126
+    return reinterpret(w[k] - other[k]) | reinterpret(w[k] + push) ^ reinterpret(w[k] - push)
+
+
+@inlined
+def _at_rest(w: Bank, other: Bank, traits: Bank, units: int) -> bool:
+    """Whether, for the rest of the year, learning from a saturated pattern would leave every weight as it is.
+
+    Its miss is 2⁻⁴⁰. Inputs, activities and slopes are at most 1, and so slow a decay cannot double a step in a year.
+    """
+    most = 2.0**-39
+    stir = _stir(w, other, PER_UNIT * units, traits[OB] * most)
+    if any_lane(0 < stir) or any_lane(2.0**-11 < traits[_DECAY]):  # noqa: SIM300
+        return False
+    inner, outer = (traits[IH] + traits[HB]) * most, traits[HO] * most
+    for j in range(units):
+        k = PER_UNIT * j
+        push = magnitude(w[k + 3]) * inner
+        unit = _stir(w, other, k + 3, outer)
+        for role in range(3):
+            unit = unit | _stir(w, other, k + role, push)
+        stir = stir | reinterpret(where(j < traits[_UNITS], reinterpret(unit), 0.0))
+    return not any_lane(0 < stir)  # noqa: SIM300
 
 
 @helper
-def _learn_at_size(
-    w: Bank, v: Bank, hidden: Bank, traits: Bank, dealer: Dealer, start: int, stop: int, fewest: int, units: int
-) -> None:
+def _learn_at_size(w: Bank, v: Bank, hidden: Bank, traits: Bank, hand: Bank, calm: int, fewest: int, units: int) -> int:
     if fewest == units == PAPER_UNITS:  # Loops of a known length compile to quicker code.
-        _learn(w, v, hidden, traits, dealer, start, stop, PAPER_UNITS, PAPER_UNITS)
-    else:
-        _learn(w, v, hidden, traits, dealer, start, stop, fewest, units)
+        return _learn(w, v, hidden, traits, hand, calm, PAPER_UNITS, PAPER_UNITS)
+    return _learn(w, v, hidden, traits, hand, calm, fewest, units)
 
 
 @inlined
-def _learn(
-    w: Bank, v: Bank, hidden: Bank, traits: Bank, dealer: Dealer, start: int, stop: int, fewest: int, units: int
-) -> None:
-    """For each pattern from `start` to `stop`: v = momentum·v + rate·gradient, then w = (1 − decay)·w + v.
+def _learn(w: Bank, v: Bank, hidden: Bank, traits: Bank, hand: Bank, calm: int, fewest: int, units: int) -> int:
+    """For each pattern of the hand: v = momentum·v + rate·gradient, then w = (1 − decay)·w + v.
 
     All of a network's weights decay alike, so within the year the banks hold them divided by what decay has left,
     `1 - lost`. A decay far below float32's resolution then still counts. And v is then just the last change of w,
     so the two banks take turns to hold the present weights and the ones before, which halves the stores.
+
+    `calm` counts the patterns since any output was not saturated, and is returned for the next hand.
     """
-    hand, world, keys, places, trace = dealer
-    decay, lost, errors, net = traits[_DECAY], traits[_LOST], traits[_ERRORS], traits[_NET]
+    decay, lost, net = traits[_DECAY], traits[_LOST], traits[_NET]
     regain = 1.0 / (1.0 - decay)
     momentum = traits[_MOMENTUM] * regain
-    now, other, lag = w, v, min(_LAG, units)
     gain = (1.0 - lost) * SIGMOID_SCALE
+    now, other = w, v
 
-    for pattern in range(start, stop):  # An even number, so the weights end in `w`.
-        k, ahead = _slot(pattern), _slot(pattern + 1)
-        for j in range(fewest, units):  # A unit that a network lacks is silent, so its weights stay zero.
-            hidden[j] = where(j < traits[_UNITS], hidden[j], 0.0)
-        x, y, sign = hand[k + X], hand[k + Y], hand[k + TAUGHT]
-        miss = scaled_sigmoid(net * (gain * sign * -1.0))  # |target - output|, accurate even when tiny.
-        off_truth = where(hand[k + TRUTH] * sign < 0.0, 1.0 - miss, miss) if world.label_noise else miss
-        wrong = where(TOLERANCE < off_truth, 1.0, 0.0)  # noqa: SIM300
-        errors = errors + wrong
-        for part in range(PER_TRACED if len(trace) else 0):
-            store(trace, (PER_TRACED * pattern + part) * LANES, wrong if part == WRONG else hand[k + part])
+    for at in range(0, _HAND * PER_PATTERN, PER_PATTERN):  # An even number, so the weights end in `w`.
+        sign, next_x, next_y = hand[at + TAUGHT], hand[at + PER_PATTERN + X], hand[at + PER_PATTERN + Y]
+        lead = net * (gain * sign * -1.0)
+        hand[at + WRONG] = miss = scaled_sigmoid(lead)  # |target - output|, accurate even when tiny.
         lost = fma(decay, 1.0 - lost, lost)
         gain = (1.0 - lost) * SIGMOID_SCALE
-        inner, outer = sign * regain, sign / (1.0 - lost)
-        step_x, step_y = miss * (inner * traits[IH] * x), miss * (inner * traits[IH] * y)
-        steps = (step_x, step_y, miss * (inner * traits[HB]), miss * (outer * traits[HO]))
-        net = _nudge(now, other, PER_UNIT * units, momentum, miss, outer * traits[OB])
-        deal(hand, _slot(pattern + 2), world, keys, places, pattern + 2)
-        x, y = hand[ahead + X], hand[ahead + Y]
-        # One pass over the weights both learns from this pattern and looks at the next.
-        for j in range(lag):
-            _learn_unit(now, other, hidden, j, momentum, steps, x, y, gain)
-        for j in range(_LAG, units):
-            _learn_unit(now, other, hidden, j, momentum, steps, x, y, gain)
-            net = _fire_unit(other, hidden, j - _LAG, net)
-        for j in range(units - lag, units):
-            net = _fire_unit(other, hidden, j, net)
+        calm = (calm + (calm != _AT_REST)) * (not any_lane(lead < SATURATED))  # A branch would often be guessed wrong.
+        if calm >= _CALM and _at_rest(now, other, traits, units):
+            calm = _AT_REST
+        if calm == _AT_REST:
+            net = _look(now, hidden, next_x, next_y, gain, units)
+        else:  # The same, learning from this pattern on the way.
+            for j in range(fewest, units):  # A unit that a network lacks is silent, so its weights stay zero.
+                hidden[j] = where(j < traits[_UNITS], hidden[j], 0.0)
+            inner, outer = sign * regain, sign / (1.0 - lost)
+            step_x, step_y = miss * (inner * traits[IH] * hand[at + X]), miss * (inner * traits[IH] * hand[at + Y])
+            step_bias, step_out = miss * (inner * traits[HB]), miss * (outer * traits[HO])
+            for j in range(units):
+                k = PER_UNIT * j
+                blame = slope(hidden[j]) * now[k + 3]
+                wx = _nudge(now, other, k, momentum, blame, step_x)
+                wy = _nudge(now, other, k + 1, momentum, blame, step_y)
+                bias = _nudge(now, other, k + 2, momentum, blame, step_bias)
+                hidden[units + j] = _unit_input(wx, wy, bias, next_x, next_y, gain)
+            net = _nudge(now, other, PER_UNIT * units, momentum, miss, outer * traits[OB])
+            for j in range(units):
+                weight = _nudge(now, other, PER_UNIT * j + 3, momentum, hidden[j], step_out)
+                net = _fire_unit(hidden, j, units, weight, net)
         now, other = other, now
-    traits[_LOST], traits[_ERRORS], traits[_NET] = lost, errors, net
+    traits[_LOST], traits[_NET] = lost, net
+    return calm
+
+
+@inlined
+def _mark(hand: Bank, traits: Bank) -> None:
+    """Turn the misses that learning left in the hand into errors, and count them."""
+    errors = traits[_ERRORS]
+    for at in range(0, _HAND * PER_PATTERN, PER_PATTERN):
+        miss = hand[at + WRONG]
+        off_truth = where(hand[at + TRUTH] * hand[at + TAUGHT] < 0.0, 1.0 - miss, miss)
+        hand[at + WRONG] = wrong = where(TOLERANCE < off_truth, 1.0, 0.0)  # noqa: SIM300
+        errors = errors + wrong
+    traits[_ERRORS] = errors
 
 
 @helper

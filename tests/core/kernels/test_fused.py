@@ -91,20 +91,31 @@ _WITHOUT_FMA = {
     "fma_tried": inlined(lambda a, b, c: twice_rounded(a, b * floats(1), c * floats(1))),
     "fma_exact": inlined(lambda a, b, c: a * b + c),
 }
-sigmoid_without_fma = inlined(FunctionType(maths.scaled_sigmoid.__code__, vars(maths) | _WITHOUT_FMA))
 
 
-@kernel
-def note_disagreements(start, stop, notes):
-    for bits in range(start, stop, LANES):
-        t = reinterpret(lane_numbers() + bits)
-        differing = reinterpret(maths.scaled_sigmoid(t)) ^ reinterpret(sigmoid_without_fma(t))
-        store(notes, 0, where(differing < 1, load(notes, 0), 1.0))
+def checker(function):
+    """A kernel that notes any input, of those whose bits lie in a range, for which the check would have mattered."""
+    without_fma = inlined(FunctionType(function.__code__, vars(maths) | _WITHOUT_FMA))
+
+    @kernel
+    def note_disagreements(start, stop, notes):
+        for bits in range(start, stop, LANES):
+            t = reinterpret(lane_numbers() + bits)
+            differing = reinterpret(function(t)) ^ reinterpret(without_fma(t))
+            store(notes, 0, where(differing < 1, load(notes, 0), 1.0))
+
+    return note_disagreements
 
 
-@pytest.mark.parametrize("sign", [1, -1])
-def test_the_sigmoid_needs_no_check_for_any_input(sign):
-    """It clamps larger inputs, and smaller ones vanish beside its constant term."""
+@pytest.mark.parametrize(
+    ("function", "least", "most"),
+    [
+        (maths.sigmoid_of_clamped, 2.0**-27, 41),  # Smaller inputs vanish beside its constant term.
+        (maths.sigmoid_of_clamped, -(2.0**-27), -41),
+        (maths.slope, 2.0**-41, 1.001),
+    ],
+)
+def test_the_sigmoid_and_its_slope_need_no_check_for_any_input(function, least, most):
     notes = np.zeros(LANES, np.float32)
-    note_disagreements(*np.float32([sign * 2.0**-27, sign * 41]).view(np.uint32).tolist(), notes)
+    checker(function)(*np.float32([least, most]).view(np.uint32).tolist(), notes)
     assert not notes.any()

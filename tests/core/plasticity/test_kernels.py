@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from evocore.base.errors import Cancelled, InputError
+from evocore.examples import open_example
 from evocore.kernels.crew import Crew
 from evocore.kernels.streams import EVALUATION, stream_key
 from evocore.plasticity.evaluation import evaluate
@@ -184,6 +185,42 @@ def test_a_life_depends_on_neither_its_neighbours_nor_how_its_years_are_batched(
         yearly = [live_years(alone, 1, ONE_THREAD)[0, 0] for _ in range(23)]
         assert yearly == together[i].tolist()
         np.testing.assert_array_equal(alone.weights[0], crowd.weights[i])
+
+
+def assert_rest_changes_no_bit(genes, settings, years):
+    """A block skips learning only while all its networks are at rest, and one that cannot saturate never is."""
+    restless = GENTLE | dict.fromkeys(("eta_ho", "eta_ob", "range_ho", "range_ob"), 1e-10)
+    mixed = np.repeat(genes, 2, axis=0)
+    mixed[1::2, : len(GENES)] = genes_of(restless)
+    lives = np.arange(len(genes))
+    alike, disturbed = newborn(genes, lives, settings), newborn(mixed, lives.repeat(2), settings)
+    assert live_years(alike, years, ONE_THREAD).tolist() == live_years(disturbed, years, ONE_THREAD)[::2].tolist()
+    assert alike.weights.tobytes() == disturbed.weights[::2].tobytes()
+    assert alike.velocity.tobytes() == disturbed.velocity[::2].tobytes()
+
+
+@pytest.mark.parametrize("name", ["plasticity-g1", "plasticity-g1-constant", "plasticity-ss"])
+def test_skipping_saturated_patterns_is_exact_in_evolved_populations(name):
+    run = open_example(name)
+    assert_rest_changes_no_bit(run.state["genes"][:16], run.settings, 60)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        *({f"eta_{part}": rate} for part in ("ih", "hb", "ho", "ob") for rate in (1e6, 1e10)),
+        *({f"range_{part}": 1e-10, f"eta_{part}": 1e-3} for part in ("ih", "hb", "ho", "ob")),
+        *({"momentum": momentum} for momentum in (0.3, 0.9, 1.03)),
+        *({"decay": decay} for decay in (1e-5, 4e-4, 1e-3)),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("radius", [0, 0.1])
+def test_skipping_saturated_patterns_is_exact_with_extreme_genes(changes, radius):
+    """With a radius of 0 every answer is the same, so that nearly all patterns saturate."""
+    genes = np.column_stack([genes_of(*[EVOLVED | changes] * 16), np.log10([20] * 8 + [1, 5, 9, 20] * 2)])
+    settings = PlasticitySettings(evolve_size=True, hidden_units=20, radius_min=radius, radius_max=radius)
+    assert_rest_changes_no_bit(genes, settings, 4)
 
 
 def test_a_network_that_overflows_is_marked_stays_finite_and_gets_everything_wrong():

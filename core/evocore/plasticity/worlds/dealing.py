@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evocore.kernels.compiling import Array, helper, inlined
-from evocore.kernels.lanes import LANES, Bank, Lanes, floats, fma, fma_exact, load, store, where
+from evocore.kernels.lanes import LANES, Bank, Lanes, floats, fma, fma_exact, load, reinterpret, store, where
 from evocore.kernels.prefetching import prefetch
 from evocore.kernels.streams import draw, uniform, words
 
@@ -21,8 +21,8 @@ HOLE = 0.5
 SMALLEST_SQUARE = 0.02
 """Of a checkerboard, whose squares are otherwise as wide as the radius."""
 
-X, Y, TRUTH, TAUGHT, PER_PATTERN = range(5)
-"""A pattern's vectors. `TRUTH` and `TAUGHT` are 1 for inside and −1 for outside."""
+X, Y, TRUTH, TAUGHT, WRONG, PER_PATTERN = range(6)
+"""A pattern's vectors. `TRUTH` and `TAUGHT` are 1 for inside and −1 for outside; the learner fills in `WRONG`."""
 
 _WHETHER, _WHITHER, _NOISE = range(3)  # The streams of a year, beside its patterns.
 _LOW, _HIGH, _NOISE_LOW, _NOISE_HIGH, _SPARE, KEY_ROWS = range(6)
@@ -69,27 +69,34 @@ def take_keys(keys: Array, places: Bank, lane: int, year: int, circles: Array, i
     places[2, lane], places[3, lane] = abs(circles[i, 2]), math.copysign(1.0, circles[i, 2])
 
 
-@inlined
-def deal(hand: Bank, k: int, world: World, keys: Array, places: Bank, pattern: int) -> None:
-    """Put the year's pattern of that number into `hand`, from `k` on."""
+@helper
+def deal(hand: Bank, count: int, world: World, keys: Array, places: Bank, first: int) -> None:
+    """Put so many of the year's patterns into `hand`, from the one numbered `first`. Short loops are the quickest."""
     low, high = load(keys, _LOW * LANES), load(keys, _HIGH * LANES)
-    bits = words(low, high, pattern)
-    x = hand[k + X] = fma_exact(floats(bits >> 16), 2.0**-16, 2.0**-17)
-    y = hand[k + Y] = fma_exact(floats(bits & 0xFFFF), 2.0**-16, 2.0**-17)
+    for n in range(count):  # The random bits wait where the truth will be.
+        hand[n * PER_PATTERN + TRUTH] = reinterpret(words(low, high, first + n))
+    for k in range(0, count * PER_PATTERN, PER_PATTERN):
+        bits = reinterpret(hand[k + TRUTH])
+        hand[k + X] = fma_exact(floats(bits >> 16), 2.0**-16, 2.0**-17)
+        hand[k + Y] = fma_exact(floats(bits & 0xFFFF), 2.0**-16, 2.0**-17)
     if world.family < PAINTED:
-        truth = _side(world.family, x, y, places[0], places[1], places[2])
+        centre_x, centre_y, radius = places[0], places[1], places[2]
+        for k in range(0, count * PER_PATTERN, PER_PATTERN):
+            hand[k + TRUTH] = hand[k + TAUGHT] = _side(
+                world.family, hand[k + X], hand[k + Y], centre_x, centre_y, radius
+            )
     else:
-        store(keys, _SPARE * LANES, bits)
-        _look_up(hand, k, world.family, world.table, keys)
-        truth = hand[k + TRUTH] * places[3]
-        if len(world.table) > _CACHED_ROWS:
-            store(keys, _SPARE * LANES, words(low, high, pattern + 2))
+        for k in range(0, count * PER_PATTERN if len(world.table) > _CACHED_ROWS else 0, PER_PATTERN):
+            store(keys, _SPARE * LANES, reinterpret(hand[k + TRUTH]))
             for lane in range(LANES):
                 prefetch(world.table, _row(world.table, keys, lane) * world.table.shape[1])
-    hand[k + TRUTH] = hand[k + TAUGHT] = truth
-    if world.label_noise:
-        bits = words(load(keys, _NOISE_LOW * LANES), load(keys, _NOISE_HIGH * LANES), pattern)
-        hand[k + TAUGHT] = truth * where(floats(bits >> 8) * 2.0**-24 < world.label_noise, -1.0, 1.0)
+        for k in range(0, count * PER_PATTERN, PER_PATTERN):
+            _look_up(hand, k, world.family, world.table, keys)
+        for k in range(0, count * PER_PATTERN, PER_PATTERN):
+            hand[k + TRUTH] = hand[k + TAUGHT] = hand[k + TRUTH] * places[3]
+    for n in range(count if world.label_noise else 0):
+        bits, k = words(load(keys, _NOISE_LOW * LANES), load(keys, _NOISE_HIGH * LANES), first + n), n * PER_PATTERN
+        hand[k + TAUGHT] = hand[k + TRUTH] * where(floats(bits >> 8) * 2.0**-24 < world.label_noise, -1.0, 1.0)
 
 
 @inlined
@@ -99,6 +106,7 @@ def _row(table: Array, keys: Array, lane: int) -> int:
 
 @inlined
 def _look_up(hand: Bank, k: int, family: int, table: Array, keys: Array) -> None:
+    store(keys, _SPARE * LANES, reinterpret(hand[k + TRUTH]))
     for lane in range(LANES):
         if family == PAINTED:
             row, column = int(hand[k + Y, lane] * table.shape[0]), int(hand[k + X, lane] * table.shape[1])

@@ -59,20 +59,13 @@ def rates_view(scene: Scene[PlasticitySettings]) -> Plot:
     ]
     if all(frame.settings.single_rate for frame in scene.frames):
         series = [series[0]._replace(label="the single rate")]
-    y, paper_key = log_axis(scene, "", list(_RATES)), [Key("paper", theme.muted, "dashed")] * bool(paper)
+    y = log_axis(scene, "", list(_RATES))
     if scene.comparing:
         charts = [replace(time_chart(scene, [each], y, paper, each is series[0]), title=each.label) for each in series]
-        return Plot(
-            "Learning rates", time_rows(charts, min(len(charts), 2)), paper_key, "geometric means", "rate η at birth"
-        )
-    note = notes(_stage(scene.frame), "geometric means")
-    return Plot(
-        "Learning rates",
-        [[time_chart(scene, series, y, paper)]],
-        [*series_keys(series), *paper_key],
-        note,
-        "rate η at birth",
-    )
+        rows, legend, note = time_rows(charts, min(len(charts), 2)), [], ""
+    else:
+        rows, legend, note = [[time_chart(scene, series, y, paper)]], series_keys(series), _stage(scene.frame)
+    return Plot("Learning rates", rows, legend, note, "rate η at birth", summary="geometric means")
 
 
 def _stage(frame: Frame[PlasticitySettings]) -> str:
@@ -165,7 +158,8 @@ def history_view(scene: Scene[PlasticitySettings]) -> Plot:
         "Evolution",
         [[chart]],
         legend,
-        notes(diverged_note(scene), "population mean" if scene.comparing else _stage(scene.frame)),
+        notes(diverged_note(scene), _stage(scene.frame) * (not scene.comparing)),
+        summary="population mean" * scene.comparing,
     )
 
 

@@ -149,6 +149,8 @@ class Rule:
     label: str = ""
     vertical: bool = True
     dashed: bool = True
+    optional: bool = False
+    """A readout has its label too, so that is drawn only where it is whole and clear of all lines."""
 
 
 Layer = Line | Crowd | Band | Area | Bars | Marks | Image | Text | Rule
@@ -237,6 +239,8 @@ class Plot:
     """One name for the y axes of all rows."""
     curves: Sequence[Curve] = ()
     """Those that the user may hide or show."""
+    summary: str = ""
+    """What a view's own curves are, such as "population means". It ends the note, as far as it is true."""
 
     @property
     def keys(self) -> list[Key]:

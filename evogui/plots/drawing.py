@@ -8,7 +8,7 @@ import numpy as np
 
 from evogui.plots.axes import LINE, SMALL, depth, draw_axes, draw_y_label, left_margin
 from evogui.plots.canvas import Box, Canvas, Font, printable, shortened
-from evogui.plots.data import Chart, Key, Marks, Plot
+from evogui.plots.data import Axis, Chart, Key, Marks, Plot
 from evogui.plots.layers import LINE_UNIT, draw_layers, draw_symbols
 from evogui.plots.placing import Placed
 from evogui.theme import Theme
@@ -68,7 +68,8 @@ def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float,
     else:
         box = box._replace(top=box.top + draw_legend(canvas, keys, legend, theme, em))
     if plot.y_label:
-        draw_y_label(canvas, plot.y_label, box.left, box.inset(0, 0.9 * em), theme, em)
+        shared = Axis(plot.y_label, 0, 1, log=all(chart.y.log for chart in plot.charts))
+        draw_y_label(canvas, shared, box.left, box.inset(0, 0.9 * em), theme, em)
         box = box._replace(left=box.left + LINE * em)
     places = _place(canvas, plot.rows, box, em)
     for chart, (inner, left) in zip(plot.charts, places, strict=True):

@@ -97,24 +97,27 @@ def _ends(placed: Placed, rule: Rule) -> Array:
 
 
 def _label_rules(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme: Theme) -> None:
-    """Give each label the free place beside its rule that covers least of the curves, or none."""
+    """Give each label the free place beside its rule that covers least of the lines, or none."""
     rules = [layer for layer in layers if isinstance(layer, Rule) and layer.label]
     if not rules:
         return
-    font, pieces = Font(0.85 * placed.em), _pieces(placed, layers)
+    font, every = Font(0.85 * placed.em), [*placed.chart.still, *layers]
+    pieces = _pieces(canvas, placed, every)
+    walls = placed.across([each.value for each in every if isinstance(each, Rule) and each.vertical]).tolist()
     pitch, gap = 1.25 * font.size, 0.25 * font.size
     taken: list[Box] = []
     for rule in reversed(rules):
         offers = [
             (place, lines)
-            for most in (3, 1)
-            for place, lines in _label_places(canvas, placed, rule, font, most)
+            for place, lines in _label_places(canvas, placed, rule, font, walls * rule.optional)
             if not any(place.overlaps(other) for other in taken)
         ]
         if not offers or len(taken) == _MOST_LABELS:
             continue
         edges = np.array([place for place, _ in offers])[:, None]
         covered = ((edges[..., :2] < pieces[:, 2:]) & (pieces[:, :2] < edges[..., 2:])).all(axis=2).sum(axis=1)
+        if rule.optional and covered.min():
+            continue
         place, lines = offers[int(covered.argmin())]
         taken.append(place.inset(-gap, 0.01))
         canvas.boxes(np.array([place]), theme.surface, 0.85 if covered.min() == 0 else 0.6)
@@ -122,39 +125,58 @@ def _label_rules(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme:
             canvas.text(place.left + gap, place.top + (row + 0.5) * pitch, line, theme.ink(rule.colour), font)
 
 
-def _pieces(placed: Placed, layers: Sequence[Layer]) -> Array:
-    """The box round each piece of each line."""
+def _pieces(canvas: Canvas, placed: Placed, layers: Sequence[Layer]) -> Array:
+    """The box round each piece of each line, each rule and each text."""
     curves = [placed.points(each.x, each.y).reshape(-1, 2) for each in layers if isinstance(each, Line)]
     boxes = [
         np.hstack([np.minimum(curve[:-1], curve[1:]) - 2, np.maximum(curve[:-1], curve[1:]) + 2]) for curve in curves
     ]
+    for layer in layers:
+        if isinstance(layer, Rule) and placed.holds(*(ends := _ends(placed, layer))[0].tolist()):
+            boxes.append(ends.reshape(1, 4))
+        elif isinstance(layer, Text):
+            x, y = placed.points(layer.x, layer.y) + placed.em * np.multiply(layer.shift, (1, -1))
+            font = Font(layer.size * placed.em, layer.bold)
+            width = canvas.text_width(printable(layer.text), font)
+            left = x - width * {"left": 0, "centre": 0.5, "right": 1}[layer.align]
+            boxes.append(np.array([[left, y - font.size / 2, left + width, y + font.size / 2]]))
     return np.concatenate([np.empty((0, 4)), *boxes])
 
 
-def _label_places(canvas: Canvas, placed: Placed, rule: Rule, font: Font, most: int) -> list[tuple[Box, list[str]]]:
-    """Where a label fits in at most so many lines, and those lines; the best first."""
+def _label_places(
+    canvas: Canvas, placed: Placed, rule: Rule, font: Font, walls: Sequence[float]
+) -> list[tuple[Box, list[str]]]:
+    """Where a label fits without reaching across any of `walls`, and its lines there; the best first."""
     box, pitch, gap = placed.box, 1.25 * font.size, 0.25 * font.size
     x, y = _ends(placed, rule)[0].tolist()
     if not placed.holds(x, y):
         return []
-    lines = _label_lines(canvas, rule.label, font, max(x - box.left, box.right - x) - 3 * gap, most)
-    width, height = max(canvas.text_width(line, font) for line in lines) + 2 * gap, pitch * len(lines)
-    if rule.vertical:
-        tops = np.arange(box.top + min(2 * gap, max(box.height - height, 0)), box.bottom, pitch).tolist()
-        corners = [(left, top) for top in tops[:_LANES] for left in (x + gap, x - gap - width)]
-    else:
-        corners = [(box.right - width, y - height - 1), (box.right - width, y + 1)]
-    places = [Box(left, top, left + width, top + height) for left, top in corners]
-    if rule.vertical and len(lines) == 1 and not (placed.chart.title or placed.chart.note):
-        # The last resort is the margin above the chart, clear of any flag.
-        box = box._replace(top=box.top - 0.75 * pitch)
-        places += [Box(left, box.top, left + width, box.top + height) for left in (x + 2 * gap, x - 2 * gap - width)]
-    return [
-        (each, lines)
-        for each in places
-        if any(lines) and box.left <= each.left and each.right <= box.right + 1
-        if box.top <= each.top and each.bottom <= box.bottom
-    ]
+    # It keeps its distance from another rule, so that there is no doubt whose it is.
+    box = box._replace(
+        left=max([box.left, *(wall + placed.em for wall in walls if wall < x - 1)]),
+        right=min([box.right, *(wall - placed.em for wall in walls if wall > x + 1)]),
+    )
+    offers = []
+    for most in (3, 1):
+        lines = _label_lines(canvas, rule.label, font, max(x - box.left, box.right - x) - 3 * gap, most)
+        if not any(lines) or (rule.optional and " ".join(lines).split() != printable(rule.label).split()):
+            continue
+        width, height = max(canvas.text_width(line, font) for line in lines) + 2 * gap, pitch * len(lines)
+        if rule.vertical:
+            tops = np.arange(box.top + min(2 * gap, max(box.height - height, 0)), box.bottom, pitch / 2).tolist()
+            corners = [(left, top) for top in tops[: 2 * _LANES] for left in (x + gap, x - gap - width)]
+        else:
+            corners = [(box.right - width, y - height - 1), (box.right - width, y + 1)]
+        corners = [(left, top) for left, top in corners if top >= box.top]
+        if rule.vertical and len(lines) == 1 and not (placed.chart.title or placed.chart.note):
+            # The last resort is the margin above the chart, clear of any flag.
+            corners += [(left, box.top - 0.75 * pitch) for left in (x + 2 * gap, x - 2 * gap - width)]
+        offers += [
+            (Box(left, top, left + width, top + height), lines)
+            for left, top in corners
+            if box.left <= left and left + width <= box.right + 1 and top + height <= box.bottom
+        ]
+    return offers
 
 
 def _label_lines(canvas: Canvas, label: str, font: Font, room: float, most: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,27 +42,37 @@ def draw_crosshair(canvas: Canvas, placed: Placed, readout: Reading, theme: Them
         draw_symbols(canvas, np.array([[x, y]]), Marks(0, 0, entry.colour, outline=theme.surface), 0.66 * placed.em)
 
 
-def draw_tags(canvas: Canvas, placed: Placed, readout: Reading, theme: Theme) -> None:
-    """Each value beside its dot, moved apart as far as they need."""
+def draw_tags(canvas: Canvas, placed: Placed, readout: Reading, theme: Theme) -> list[Box]:
+    """Each value beside its dot, moved apart as far as they need. Returns their places."""
     font, box, em = Font(0.82 * placed.em, True), placed.box, placed.em
     height = 1.25 * font.size
     dotted = sorted(_dotted(placed, readout), key=lambda each: each[1])[: max(int(box.height / height), 1)]
     if readout.x is None or not dotted:
-        return
+        return []
     x, floor = float(placed.across(readout.x)), box.top
     widest = max(canvas.text_width(entry.value, font) for entry, _ in dotted) + 0.4 * em
     left = x + 0.5 * em if x + 0.5 * em + widest <= box.right else x - 0.5 * em - widest
+    tags = []
     for place, (entry, y) in enumerate(dotted):
         top = max(floor, min(y - height, box.bottom - height * (len(dotted) - place)))
         floor = top + height
-        canvas.boxes(np.array([[left, top, left + widest, floor]]), theme.surface, 0.85)
+        tags.append(Box(left, top, left + widest, floor))
+        canvas.boxes(np.array(tags[-1:]), theme.surface, 0.85)
         canvas.text(left + 0.2 * em, top + height / 2, entry.value, theme.ink(entry.colour), font)
+    return tags
 
 
 def draw_readout(
-    canvas: Canvas, readout: Reading, hint: str, at: tuple[float, float], within: Box, theme: Theme, em: float
+    canvas: Canvas,
+    readout: Reading,
+    hint: str,
+    at: tuple[float, float],
+    within: Box,
+    tags: Sequence[Box],
+    theme: Theme,
+    em: float,
 ) -> None:
-    """A box beside the point `at`, on whichever side has room."""
+    """A box beside the point `at`, on whichever side has room and hides fewest of the `tags`."""
     plain, bold, small = Font(SMALL * em), Font(SMALL * em, True), Font(_HINT * em)
     room, entries = within.width - 2 * _PADDING * em, readout.entries
     letters = max(min(int(room / (0.56 * plain.size)), 46), 8)
@@ -83,7 +94,7 @@ def draw_readout(
     widths = [canvas.text_width(printable(text), font) for text, font, _ in (*above, *below)]
     width = min(max([indent + labels + values + asides - _GAP * em, *widths]), room)
     height = LINE * (plain.size * len(entries) + sum(font.size for _, font, _ in (*above, *below)))
-    box = _beside(at, width + 2 * _PADDING * em, height + 1.2 * _PADDING * em, within, em)
+    box = _beside(at, width + 2 * _PADDING * em, height + 1.2 * _PADDING * em, within, tags, em)
     canvas.boxes(np.array([box]), theme.faded(theme.muted, 0.55))
     canvas.boxes(np.array([box.inset(1, 1)]), theme.surface)
     left, y = box.left + _PADDING * em, box.top + 0.6 * _PADDING * em
@@ -112,16 +123,18 @@ def draw_show_all(canvas: Canvas, within: Box, theme: Theme, em: float) -> Box:
     return box
 
 
-def _beside(at: tuple[float, float], width: float, height: float, within: Box, em: float) -> Box:
+def _beside(at: tuple[float, float], width: float, height: float, within: Box, tags: Sequence[Box], em: float) -> Box:
     x, y = at
-    left, top = x + 1.2 * em, y - height / 2
-    if left + width > within.right:
-        left = x - 1.2 * em - width
-    if left < within.left:  # It fits on neither side, so it goes above or below.
-        left = min(max(x - width / 2, within.left), within.right - width)
-        top = y + 1.2 * em if y < (within.top + within.bottom) / 2 else y - 1.2 * em - height
-    top = max(min(top, within.bottom - height), within.top)
-    return Box(left, top, left + width, top + height)
+    above, below, aside = y - 1.2 * em - height, y + 1.2 * em, 1.2 * em + max((tag.width for tag in tags), default=0)
+    lefts = (x + 1.2 * em, x - 1.2 * em - width, x + aside, x - aside - width)
+    fitting = [left for left in lefts if within.left <= left <= within.right - width]
+    corners = [(left, top) for top in (y - height / 2, above, below) for left in fitting]
+    # If it fits on neither side, it goes above or below.
+    middle = min(max(x - width / 2, within.left), within.right - width)
+    corners = corners or [(middle, below if y < (within.top + within.bottom) / 2 else above)]
+    corners = [(left, max(min(top, within.bottom - height), within.top)) for left, top in corners]
+    places = [Box(left, top, left + width, top + height) for left, top in corners]
+    return min(places, key=lambda place: sum(map(place.overlaps, tags)))
 
 
 def _dotted(placed: Placed, readout: Reading) -> list[tuple[ReadValue, float]]:

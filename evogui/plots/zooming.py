@@ -46,7 +46,9 @@ def fitted(label: str, values: Array, log: bool, from_zero: bool = False) -> Axi
         return Axis(label, 1, 10, log=True) if log else Axis(label, 0, 1)
     low, high = float(values.min()), float(values.max())
     if log and high > 3 * low:
-        return Axis(label, 1 / round_up(1 / low, (1, 2, 5, 10)), round_up(high, (1, 2, 5, 10)), log=True)
+        ladder = (1, 2, 5, 10) if high > 30 * low else (1, 1.5, 2, 3, 4, 5, 7, 10)
+        bottom = 1 / round_up(1 / low, [10 / rung for rung in reversed(ladder)])
+        return Axis(label, float(f"{bottom:.2g}"), round_up(high, ladder), log=True)
     spread = high - low if high - low > 1e-4 * abs(high) else 0.2 * abs(high) or 1
     unit = round_up(spread / 8, (1, 2, 5, 10))
     bottom, top = math.floor(low / unit - 0.2) * unit, math.ceil(high / unit + 0.2) * unit

@@ -1,11 +1,12 @@
 """Runs in words: what sets compared ones apart, and where a figure came from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from evocore.base.errors import InputError
 from evocore.base.version import VERSION
 from evocore.model.catalogue import preset_of
 from evocore.model.frame import Change, Frame
+from evocore.model.settings import SettingInfo
 from evocore.model.text import brief
 from evogui.plots.data import Key
 from evogui.theme import Theme
@@ -23,19 +24,29 @@ def value_text(value: object) -> str:
     return str(brief(value))
 
 
+def change_text(change: Change, described: Mapping[str, SettingInfo]) -> str:
+    return f"{described[change.name].label} → {value_text(change.value)}"
+
+
 def position(frame: Frame) -> str:
     return f"{frame.step_name} {frame.step:,}"
 
 
 def differences(frames: Sequence[Frame]) -> list[str]:
-    """For each run, its own value of everything that the runs do not share."""
-    described, first = frames[0].settings.describe(), frames[0].settings
-    idle = set.intersection(*(set(frame.settings.unavailable()) for frame in frames))
-    unshared = {name for frame in frames for name in frame.settings.differences(first)}
-    names = [name for name in described if name in unshared - idle]
+    """For each run, its own value of everything that the runs do not share, and any that is yet to act."""
+    described, ran = frames[0].settings.describe(), [frame.settings_behind() for frame in frames]
+    unshared: set[str] = set()
+    for group in (ran, [frame.settings for frame in frames]):
+        idle = set.intersection(*(set(settings.unavailable()) for settings in group))
+        unshared |= {name for settings in group for name in settings.differences(group[0])} - idle
+
+    def own(name: str, before: object, after: object) -> str:
+        coming = f" ({value_text(after)} from here on)" * (after != before)
+        return f"{described[name].label.lower()} {value_text(before)}{coming}"
+
     texts = [
-        [f"{described[name].label.lower()} {value_text(getattr(frame.settings, name))}" for name in names]
-        for frame in frames
+        [own(name, getattr(before, name), getattr(frame.settings, name)) for name in described if name in unshared]
+        for before, frame in zip(ran, frames, strict=True)
     ]
     if len({frame.seed for frame in frames}) > 1:
         texts = [[*text, f"seed {frame.seed}"] for text, frame in zip(texts, frames, strict=True)]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle
 
-from evogui.plots.data import Axis, Chart, Plot
+from evogui.plots.data import Axis, Chart, Curve, Plot
+from evogui.views.alternation import with_turns
 from evogui.views.presentation import presentation_of, statistic_of
-from evogui.views.scene import Added, Scene, View, in_rows
+from evogui.views.scene import Added, Scene, View, in_rows, notes
 from evogui.views.time_charts import added_series, time_axis, time_chart
 
 
@@ -25,8 +26,28 @@ def plot_of(view: View, scene: Scene) -> Plot:
         rows = _renumbered(_without_empty(rows), time_axis(scene))
     hidden = {curve.label for curve in curves} - {curve.label for curve in curves if not curve.hidden}
     legend = [replace(key, hidden=True) if key.label in hidden else key for key in plot.legend]
-    plot = replace(plot, rows=rows, legend=legend, curves=curves)
-    return _named_one_by_one(plot, sum(map(len, more))) if more and plot.y_label else plot
+    rows = [[with_turns(chart, scene.frames, scene.theme) for chart in row] for row in rows]
+    note = notes(plot.note, _true_summary(plot.summary, curves, scene))
+    plot = replace(plot, rows=rows, legend=legend, curves=curves, note=note)
+    return _with_scales(_named_one_by_one(plot, sum(map(len, more))) if more and plot.y_label else plot)
+
+
+def _true_summary(summary: str, curves: Sequence[Curve], scene: Scene) -> str:
+    """It speaks of the view's own curves, and of no statistic that was added."""
+    shown = {curve.name: curve.label for curve in curves if not curve.hidden}
+    added = [label for name, label in shown.items() if name in scene.choices.added]
+    return ", and ".join(filter(None, (summary, ", ".join(added)))) if summary and len(added) < len(shown) else ""
+
+
+def _with_scales(plot: Plot) -> Plot:
+    """A logarithmic axis without a name still has to say what it is."""
+    if plot.y_label and all(chart.y.log for chart in plot.charts):
+        return plot
+
+    def named(chart: Chart) -> Chart:
+        return replace(chart, y=replace(chart.y, label="log scale")) if chart.y.log and not chart.y.label else chart
+
+    return replace(plot, rows=[[named(chart) for chart in row] for row in plot.rows])
 
 
 def _added(scene: Scene) -> list[Added]:

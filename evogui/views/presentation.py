@@ -36,6 +36,19 @@ class Statistic(NamedTuple):
     """What its axis is called. Statistics of one quantity share a chart."""
 
 
+class Alternation(NamedTuple):
+    """Two tasks that take turns on a schedule."""
+
+    setting: str
+    """The one that says how many steps a turn lasts; 0 is for ever."""
+    turn_at: Callable[[int, int], int]
+    """Of a step and that setting: 0 or 1. It changes at each multiple of the setting."""
+    second: str
+    """What the second task is called."""
+    news: str
+    """What is said of the first step of a turn."""
+
+
 @dataclass(frozen=True)
 class Presentation(Generic[DrawnT]):
     """The part of an `AppDescriptor` that export and reports use too."""
@@ -47,6 +60,7 @@ class Presentation(Generic[DrawnT]):
     """The statistics that may span many orders of magnitude."""
     report: ReportPart | None = None
     statistics: Mapping[str, Statistic] = field(default_factory=dict)
+    alternation: Alternation | None = None
 
 
 def presentation_of(experiment: Experiment[Any]) -> Presentation:

@@ -12,11 +12,28 @@ import numpy as np
 from evocore.model.frame import Change, Frame
 from evocore.model.paper import Paper
 from evocore.model.settings import Settings
-from evogui.plots.data import STEP, Array, Axis, Band, Chart, Curve, Key, Layer, Line, Marks, Rule, Shape, Span, Targets
+from evogui.plots.data import (
+    STEP,
+    Array,
+    Axis,
+    Band,
+    Chart,
+    Curve,
+    Key,
+    Layer,
+    Line,
+    Marks,
+    Rule,
+    Shape,
+    Span,
+    Targets,
+    Text,
+)
 from evogui.plots.scales import decades, number, round_up
 from evogui.plots.zooming import fitted, values_in
+from evogui.theme import Theme
 from evogui.views.buckets import Buckets, buckets_of
-from evogui.views.captions import value_text
+from evogui.views.captions import change_text
 from evogui.views.scene import LETTERS, Added, Scene
 
 _MOST_MARKS = 24
@@ -130,12 +147,15 @@ def time_chart(
         values = values_in(span, [*bands, *lines])
         marked = [] if scene.span else [value for value, _, _ in published]
         y = replace(fitted(y.label, np.append(values, marked), log, from_zero=not scene.span), numbered=y.numbered)
-    rules, flags, targets = _events(scene, x, y, labelled)
-    keys = [Key(each.label, each.colour) for each in joined] + _band_keys(scene) * bool(bands)
+    rules, flags, targets = change_flags(scene.frames, x, y.high, theme, labelled)
+    marked_in_view = any(y.low <= value <= y.high for value, _, _ in published)
+    keys = [Key("paper", theme.muted, "dashed")] * marked_in_view
+    keys += [Key(each.label, each.colour) for each in joined] + _band_keys(scene) * bool(bands)
+    over = [*_overflow(scene, [*bands, *lines], x, y), *flags, *(dot for _, _, dots in drawn for dot in dots)]
     return Chart(
         x,
         y,
-        [*rules, *bands, *lines, *flags, *(dot for _, _, dots in drawn for dot in dots)],
+        [*rules, *_present(scene, labelled), *bands, *lines, *over],
         targets,
         still=_paper_layers(published, x.high, theme.surface),
         curves=[_readable(scene, run, each) for run in range(len(scene.frames)) for each in every],
@@ -162,9 +182,30 @@ def change_marks(frame: Frame, x: Axis) -> list[tuple[int, str]]:
             frame.changes, frame.changes[end - 1].step - (x.high - x.low) / _MOST_MARKS, first, key=step
         )
         last: dict[str, Change] = {change.name: change for change in frame.changes[max(start, end - 64) : end]}
-        marks += [(each.step, f"{described[each.name].label} → {value_text(each.value)}") for each in last.values()]
+        marks += [(each.step, change_text(each, described)) for each in last.values()]
         end = start
     return sorted(marks)
+
+
+def change_flags(
+    frames: Sequence[Frame], x: Axis, top: float, theme: Theme, labelled: bool = True
+) -> tuple[list[Layer], list[Layer], list[Targets]]:
+    """A rule at each change, a flag on it, and its readout. What compared runs share is grey, and has no label."""
+    marks, comparing = [change_marks(frame, x) for frame in frames], len(frames) > 1
+    shared = set(marks[0]).intersection(*marks)
+    groups = [("", theme.muted, sorted(shared))]
+    groups += [(f"{LETTERS[run]}: ", theme.runs[run], sorted(set(own) - shared)) for run, own in enumerate(marks)]
+    rules: list[Layer] = []
+    flags: list[Layer] = []
+    tips: dict[int, list[str]] = {}
+    for whose, ink, own in groups:
+        named = labelled and bool(whose) == comparing
+        rules += [Rule(step, ink, label * named, optional=True) for step, label in own]
+        flags += [Marks([step for step, _ in own], top, ink, "pointer", 0.6)] * bool(own)
+        for step, label in own:
+            tips.setdefault(step, []).append(f"{whose}{label}, from {frames[0].step_name} {step:,}")
+    steps, texts = list(tips), ["\n".join(lines) for lines in tips.values()]
+    return rules, flags, [Targets(STEP, Marks(steps, top, ""), steps, texts.__getitem__)] * bool(steps)
 
 
 @lru_cache(maxsize=32)
@@ -194,23 +235,22 @@ def _joining(scene: Scene, series: Sequence[Series]) -> list[Series]:
     return [] if scene.comparing else [added_series(each) for each in fitting]
 
 
-def _events(scene: Scene, x: Axis, y: Axis, labelled: bool) -> tuple[list[Layer], list[Layer], list[Targets]]:
-    """Rules at the changes and at the present, and a flag on each change."""
-    rules: list[Layer] = []
-    flags: list[Layer] = []
-    targets = []
-    for run, frame in enumerate(scene.frames):
-        ink = scene.theme.runs[run] if scene.comparing else scene.theme.muted
-        if marks := change_marks(frame, x):
-            steps = [step for step, _ in marks]
-            rules += [Rule(step, ink, label * labelled) for step, label in marks]
-            flags.append(own := Marks(steps, y.high, ink, "pointer", 0.6))
-            tips = [f"{label}, from {frame.step_name} {step:,}" for step, label in marks]
-            targets.append(Targets(STEP, own, steps, tips.__getitem__))
-        if frame.step < frame.last_step:
-            colour, label = (ink, "") if scene.comparing else (scene.theme.text, "now" * labelled)
-            rules.append(Rule(frame.step, colour, label, dashed=False))
-    return rules, flags, targets
+def _present(scene: Scene, labelled: bool) -> list[Layer]:
+    """A rule for each run that has been rewound."""
+    label = "now" * (labelled and not scene.comparing)
+    return [
+        Rule(frame.step, scene.theme.runs[run] if scene.comparing else scene.theme.text, label, dashed=False)
+        for run, frame in enumerate(scene.frames)
+        if frame.step < frame.last_step
+    ]
+
+
+def _overflow(scene: Scene, layers: Sequence[Layer], x: Axis, y: Axis) -> list[Layer]:
+    """An arrowhead where the first steps leave the chart, with how far they go if no title is in the way."""
+    if scene.span or (peak := float(values_in((0, _settled(scene)), layers).max(initial=y.high))) <= y.high:
+        return []
+    words = Text(x.low, y.high, f"up to {number(peak)}", scene.theme.muted, "left", 0.76, shift=(0.6, 0.42))
+    return [*[words] * (not scene.comparing), Marks(x.low, y.high, scene.theme.text, "triangle", 0.6, lift=0.35)]
 
 
 def _colour(scene: Scene, run: int, series: Series) -> str:

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from evocore.what_where.task import BOTH, WHAT, WHERE
+from evocore.what_where.task import BOTH, WHAT, WHERE, turn_at
 from evogui.services.descriptor import AppDescriptor, Demo, Tool
-from evogui.views.presentation import ReportPart
+from evogui.views.presentation import Alternation, ReportPart
 from evogui.what_where.introduction import INTRODUCTION
 from evogui.what_where.kinds import statistic_colours
 from evogui.what_where.report_figures import figures
@@ -62,6 +62,7 @@ DESCRIPTOR = AppDescriptor(
     statistics=STATISTICS,
     colours=statistic_colours,
     logarithmic=("learning_rate", "initial_range", "beta", "tau"),
+    alternation=Alternation("swap_every", turn_at, "other shapes", "Shapes swapped"),
     report=ReportPart(paragraphs, figures),
     pages=(PROBE, LEARNER, BENCH, SHAPES),
     demos={

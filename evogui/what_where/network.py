@@ -82,9 +82,9 @@ def _shares(weights: Array) -> Array:
 def _output_links(
     network: Network, layout: Layout, units: Array, drive: Array, theme: Theme, tone: float
 ) -> list[Layer]:
-    """Only those that are expressed, in three strengths."""
+    """Those that are expressed, in three strengths. A silent unit's are the faintest; only a lesion removes them."""
     strength = np.digitize(_shares(network.outgoing * drive[:, None, None]), (0.25, 0.55))
-    carrying = network.expressed & (drive > 0.02)[:, None]
+    carrying = network.expressed & ~np.isin(np.arange(network.units), list(network.lesions))[:, None]
     boost = tone * min(theme.scale, 1.3) * min(layout.thinning, 1)
     layers: list[Layer] = []
     for level, (alpha, width) in enumerate(((0.18, 0), (0.4, 0), (0.7, 1.2 * (theme.scale > 1)))):

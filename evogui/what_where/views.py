@@ -87,7 +87,6 @@ def history_view(scene: Scene) -> Plot:
         for prefix in ("error", "units")
     )
     errors[2] = Series("error_total", "total", theme.muted, "triangle")
-    paper_key = [Key("paper", theme.muted, "dashed")] if paper else []
     most = max(frame.state["architecture"].shape[1] for frame in scene.frames)
     units_axis = Axis("units", 0, most, ticks=kinds.unit_ticks(most, 0))
     if scene.comparing:
@@ -97,12 +96,11 @@ def history_view(scene: Scene) -> Plot:
                 y = linear_axis(scene, "", [each.column], paper.get(each.column, 1)) if group is errors else units_axis
                 chart = time_chart(scene, [each], replace(y, label=""), paper, labelled=each is units[2])
                 charts.append(replace(chart, title=f"{each.label[0].upper()}{each.label[1:]} {suffix}"))
-        return Plot("Evolution", time_rows(charts, 3), paper_key, "population means")
+        return Plot("Evolution", time_rows(charts, 3), summary="population means")
     error_axis = linear_axis(scene, "error", ["error_total"], paper.get("error_total", 1))
     charts = [time_chart(scene, errors, error_axis, paper), time_chart(scene, units, units_axis, paper, labelled=False)]
-    legend = [*series_keys([*units, errors[2]]), *paper_key]
-    note = notes(diverged_note(scene), "population means")
-    return Plot("Evolution", time_rows(charts, 2 if scene.room[0] > 2.3 * scene.room[1] else 1), legend, note)
+    rows = time_rows(charts, 2 if scene.room[0] > 2.3 * scene.room[1] else 1)
+    return Plot("Evolution", rows, series_keys([*units, errors[2]]), diverged_note(scene), summary="population means")
 
 
 def learning_view(scene: Scene[WhatWhereSettings]) -> Plot:

@@ -116,17 +116,18 @@ class Reader(QObject):
         self.readout = readout = read(*spot, plot) if spot else None
         if link and readout and readout.x is not None and self._is_timed(spot):
             link.point(round(readout.x), self._widget)
+        tags: list[Box] = []
         for each in timed:
             if not (spot and each is spot[0]) and (linked := self._linked_readout(each)):
                 draw_crosshair(canvas, each, linked, theme)
-                draw_tags(canvas, each, linked, theme)
+                tags += draw_tags(canvas, each, linked, theme)
         if spot and readout and readout.words and self._widget.height() >= LEAST_EMS * em:
             own, pointer = spot
             x, y = own.points(pointer.x if readout.x is None else readout.x, pointer.y).tolist()
             draw_crosshair(canvas, own, readout, theme)
             if self.keyed and readout.x is None:
                 draw_ring(canvas, (x, y), theme, em)
-            draw_readout(canvas, readout, self._hint() * self._is_timed(spot), (x, y), whole, theme, em)
+            draw_readout(canvas, readout, self._hint() * self._is_timed(spot), (x, y), whole, tags, theme, em)
 
     @property
     def _time_charts(self) -> list[Placed]:

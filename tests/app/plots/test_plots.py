@@ -129,6 +129,20 @@ def test_the_later_rule_keeps_its_label_when_there_is_no_room_for_all():
     assert "a long label, number 0" not in labels
 
 
+def test_an_optional_label_is_whole_and_clear_of_lines_or_else_absent():
+    def drawn(*others, width=800):
+        rule = Rule(5, RED, "Weight mutation → 0.02", optional=True)
+        return [
+            text
+            for text in Recorder(Plot("", [[Chart(TEN, TEN, [*others, rule], title="t")]]), width).texts
+            if "0.02" in text
+        ]
+
+    assert drawn() == drawn(Rule(5.5, RED)) == ["Weight mutation → 0.02"]
+    assert drawn(Rule(4.5, RED), Rule(5.5, RED)) == drawn(width=120) == []
+    assert drawn(Line(np.linspace(0, 10, 100), np.arange(100) % 2 * 10, RED)) == []
+
+
 @pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
 def test_the_three_kinds_are_three_greys(theme):
     greys = sorted(np.dot(channels(colour), (0.2126, 0.7152, 0.0722)) for colour in kinds.colours(theme))

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from app.drawn import Recorder, layers_of, plot_of
 from evocore import Change, Crew, Run
 from evocore.what_where.published import TABLE_1_MEANS
-from evogui.plots.data import Axis, Band, Line, Marks, Rule
+from evogui.plots.data import Axis, Band, Bars, Line, Marks, Rule
+from evogui.plots.zooming import fitted
 from evogui.theme import LIGHT
+from evogui.views.alternation import news_at
 from evogui.views.buckets import MAX_BUCKETS, buckets_of
 from evogui.views.presentation import presentation_of
 from evogui.views.scene import Choices
@@ -194,3 +196,54 @@ def test_every_statistic_has_words_and_can_be_drawn_even_if_the_file_lacked_it(f
 def test_a_comparison_keeps_the_total_and_the_both_units(frame):
     titles = [chart.title for chart in plot_of("history", frame, frame).charts]
     assert titles == ["What error", "Where error", "Total error", "What units", "Where units", "Both units"]
+
+
+def test_with_only_an_added_curve_left_all_the_words_are_true_of_it(frame):
+    own = frozenset(curve.name for curve in plot_of("history", frame).curves)
+    assert {"population means", "paper"} <= set(Recorder(plot_of("history", frame)).texts)
+    assert plot_of("history", frame, choices=Choices(added=("error_best",))).note == "population means, and best error"
+    plot = plot_of("history", frame, choices=Choices(own, ("error_best",), {"error_what": True}))
+    texts = Recorder(plot).texts
+    assert "error (log)" in texts
+    assert not {"population means", "paper"} & set(texts)
+    logarithmic = Choices(log={"error_what": True})
+    assert Recorder(plot_of("history", frame, frame, choices=logarithmic)).texts.count("log scale") == 1
+
+
+def test_a_log_axis_ends_close_to_its_values():
+    axis = fitted("", np.array([49.0, 148.0]), log=True)
+    assert (axis.low, axis.high) == (40, 150)
+
+
+def test_a_start_that_leaves_the_chart_says_how_far_it_goes(frame):
+    history = np.ones((1000, frame.history.shape[1]))
+    history[0] = 444
+    assert "up to 444" in Recorder(plot_of("history", with_history(frame, history))).texts
+    assert not [text for text in Recorder(plot_of("history", with_history(frame, history[1:]))).texts if "up" in text]
+
+
+def test_a_comparison_labels_only_the_changes_that_differ_and_flags_read_out_all(frame):
+    other = replace(frame, changes=(*frame.changes, Change(25, "selection", "none")))
+    chart = plot_of("history", frame, other).charts[-1]
+    assert [rule.label for rule in layers_of(chart, Rule, vertical=True)] == ["", "Selection → none"]
+    assert chart.targets[0].tip(0).splitlines() == [
+        "Architecture mutation → 0.01, from generation 25",
+        "B: Selection → none, from generation 25",
+    ]
+
+
+def test_the_shading_and_the_news_follow_the_shapes_that_each_generation_met():
+    run = Run.start("what-where-weights", 1, {"population": 2, "swap_every": 4}, Crew(1))
+    for steps, every in ((6, 0), (4, 3), (9, 5)):
+        run.advance(steps)
+        run.change(swap_every=every)
+    run.advance(8)
+    frame = run.frame()
+    second = [frame.settings_behind(step).shapes_at(step) == frame.settings.other_shapes for step in range(28)]
+    plot = plot_of("history", frame)
+    (bars,) = layers_of(plot.charts[0], Bars)
+    assert [bool(((bars.left < step) & (step < bars.right)).any()) for step in range(28)] == second
+    assert "other shapes" in Recorder(plot).texts
+    swaps = [step for step in range(28) if "Shapes swapped" in news_at(frame, step)]
+    assert swaps == (np.flatnonzero(np.diff(second)) + 1).tolist()
+    assert news_at(frame, 7) == ["Shapes swapped", "Swap shapes every → 0"]

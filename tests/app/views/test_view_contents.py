@@ -175,6 +175,14 @@ def test_an_inside_in_two_pieces_is_filled_as_two_pieces():
     assert area == pytest.approx(2 * 0.243, abs=0.005)
 
 
+def test_silent_units_keep_their_links(frame):
+    network = Network.of(frame, 0)
+    retinas = (None, np.full(25, -1e3), np.full(25, 1e3))
+    charts = [network_chart(network, LIGHT, retina=retina) for retina in retinas]
+    colour = LIGHT.line(kinds.colours(LIGHT)[0])
+    assert len({sum(len(links.y) for links in layers_of(chart, Crowd, colour=colour)) for chart in charts}) == 1
+
+
 def test_the_legend_names_just_what_differs(run):
     first = run.frame()
     run.seek(25)
@@ -187,7 +195,14 @@ def test_the_legend_names_just_what_differs(run):
     ]
     labels = [key.label for key in comparison_legend([first, replace(first, seed=7)], ["a", "b"], LIGHT)]
     assert labels == ["a: seed 1", "b: seed 7"]
-    assert "not before" in comparison_legend([first, replace(first, changes=())], None, LIGHT)[0].label
+    earlier = replace(first, changes=(replace(first.changes[0], step=5),))
+    assert "not before" in comparison_legend([first, earlier], None, LIGHT)[0].label
+
+
+def test_the_legend_does_not_credit_the_curves_to_a_value_that_is_yet_to_act(run):
+    first = run.frame()
+    run.change(selected_fraction=0.5)
+    assert differences([first, run.frame()]) == ["selected fraction 0.2", "selected fraction 0.2 (0.5 from here on)"]
 
 
 def test_the_caption_says_how_to_make_the_run_again():

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from app.drawn import pixels_of
 from app.pointing import LEFT, at, drag, press
+from evogui.plots import readouts
 from evogui.plots.data import Axis, Chart, Line, Plot
 from evogui.plots.scales import number
 from evogui.widgets.plot import PlotWidget
@@ -73,6 +74,19 @@ def test_the_pointer_reads_a_steps_values_and_the_other_time_plots_follow(grid, 
     qtbot.mouseMove(card, QPoint(20, 10))
     qtbot.waitUntil(lambda: read_out(card) is None)
     assert (pixels_of(others[0]) == before[0]).all()
+
+
+@pytest.mark.parametrize("number", [3, 20, 39])
+def test_the_readout_hides_none_of_the_values_in_the_chart_below(card, qtbot, monkeypatch, number):
+    placings, beside = [], readouts._beside
+    monkeypatch.setattr(
+        readouts, "_beside", lambda *given: placings.append((beside(*given), given[4])) or beside(*given)
+    )
+    qtbot.mouseMove(card, at(card, number, 1))
+    qtbot.waitUntil(lambda: read_out(card) is not None)
+    box, tags = placings[-1]
+    assert len(tags) == 3
+    assert not any(map(box.overlaps, tags))
 
 
 def test_the_keys_read_zoom_pan_and_go_to_a_step(grid, card, qtbot):

@@ -142,7 +142,7 @@ def _columns(rows: list[Row], delimiter: str) -> tuple[Array, Array, list[str], 
     if first is None:
         raise InputError("no row holds two numbers and a label. Each point needs x, y and a label, in three columns.")
     # A faulty first point must not pass for a title.
-    while first and _filled(rows[first - 1]) >= 2 and any(map(_is_number, rows[first - 1].cells)):
+    while first and any(map(_is_number, rows[first - 1].cells)):
         first -= 1
     header = next((row.cells for row in reversed(rows[:first]) if _filled(row) >= 3), [])
     body = [row for row in rows[first:] if row.cells != header and not _is_remark(row)]

@@ -99,6 +99,7 @@ def test_a_workbook_gives_the_same_points_from_the_sheet_that_has_them(tmp_path)
         (CLEAN + "5,,rot\n", "row 6, y is missing"),
         (CLEAN + "nan,6,rot\n", "row 6, x is 'nan', which is not a number"),
         (CLEAN.replace("1.5", "l.5"), "row 2, x is 'l.5'"),
+        (CLEAN.replace("1200,grün", ","), "row 2, y is missing"),
         (CLEAN + "1e999,6,rot\n", "finite"),
         (CLEAN + '"5,5",6,rot\n', "row 6, x is '5,5', but other rows have another decimal mark"),
         (CLEAN + "5,5,6,rot\n", "row 6 has 4 cells"),

@@ -13,7 +13,7 @@ from evogui.plots.data import Array, Key, Layer, Line, Marks, Shape
 from evogui.theme import Theme
 from evogui.views.scene import spread
 
-_ANGLES = np.append(np.linspace(0, 2 * np.pi, 73), np.nan)
+_ANGLES = np.linspace(0, 2 * np.pi, 73)
 _MOST_DRAWN = 500
 _SHAPES: tuple[Shape, Shape] = ("square", "circle")
 _LONGEST_LABEL = 18
@@ -75,7 +75,7 @@ def outline(boundary: Boundary) -> tuple[Array, Array]:
         level = [(0, 1, -place) for place in np.arange(y % side, 1, side)]
         return _joined(*across_square(np.reshape(upright + level, (-1, 3)).T)[:2])
     radii = abs(radius) * np.array([[1], [HOLE]] if family == "ring" else [[1]])
-    return (x + radii * np.cos(_ANGLES)).ravel(), (y + radii * np.sin(_ANGLES)).ravel()
+    return _joined(x + radii * np.cos(_ANGLES), y + radii * np.sin(_ANGLES))
 
 
 def across_square(lines: Array) -> tuple[Array, Array, Array]:
@@ -92,7 +92,7 @@ def across_square(lines: Array) -> tuple[Array, Array, Array]:
 
 def _joined(x: Array, y: Array) -> tuple[Array, Array]:
     gaps = np.full((len(x), 1), np.nan)
-    return np.hstack([x, gaps]).ravel(), np.hstack([y, gaps]).ravel()
+    return np.hstack([x, gaps]).ravel()[:-1], np.hstack([y, gaps]).ravel()[:-1]
 
 
 @lru_cache(maxsize=8)

@@ -7,7 +7,8 @@ import pytest
 
 from app.drawn import Recorder, layers_of, plot_of, with_state
 from evocore import Crew, InputError, Run
-from evocore.plasticity.inspection import net_input
+from evocore.plasticity.inspection import Boundary, Circle, net_input
+from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import BETA, NOT_LIVED, TAU
 from evocore.what_where.inspection import Network
 from evocore.what_where.task import design
@@ -156,10 +157,13 @@ def test_errors_by_age_leave_out_the_years_not_yet_lived(plastic_frame):
     assert np.isnan([means[46:], low[46:], high[46:]]).all()
 
 
+TRUTH = Boundary(PlasticitySettings(), Circle(0.3, 0.6, 0.2))
+
+
 def test_the_boundary_is_where_the_network_says_one_half():
     weights = np.zeros(81)
     weights[:4], weights[-1] = (8, 4, -5, 20), -10
-    chart = boundary_chart(weights, (0.3, 0.6, 0.2), LIGHT)
+    chart = boundary_chart(weights, TRUTH, LIGHT)
     (line,), (circle,) = layers_of(chart, Line, colour=LIGHT.accent), layers_of(chart, Line, dashed=True)
     assert np.allclose(8 * line.x + 4 * line.y, 5, atol=0.01)
     assert np.allclose(np.hypot(circle.x - 0.3, circle.y - 0.6), 0.2)
@@ -170,7 +174,7 @@ def test_the_boundary_is_where_the_network_says_one_half():
 def test_an_inside_in_two_pieces_is_filled_as_two_pieces():
     weights = np.zeros(81)
     weights[:8], weights[-1] = (-40, 0, 10, 20, 40, 0, -30, 20), -10
-    sure = layers_of(boundary_chart(weights, (0.3, 0.6, 0.2), LIGHT), Area)[-1]
+    sure = layers_of(boundary_chart(weights, TRUTH, LIGHT), Area)[-1]
     area = (sure.x @ np.roll(sure.y, -1) - sure.y @ np.roll(sure.x, -1)) / 2
     assert area == pytest.approx(2 * 0.243, abs=0.005)
 

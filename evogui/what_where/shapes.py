@@ -33,7 +33,7 @@ class ShapesPage(PlotPage):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.edits: dict[str, object] = {}
-        """What has been drawn or typed here, and is not yet the run's."""
+        """What has been drawn here, and is not yet the run's."""
         self._ink, self._last_set = 1, 1
         self.grids = [self.card(KeyedPlot()) for _ in TURNS]
         self.confusions, self.outlook = self.card(PlotWidget()), self.card(PlotWidget())
@@ -82,11 +82,14 @@ class ShapesPage(PlotPage):
     @property
     def draft(self) -> WhatWhereSettings:
         """The run's settings with the edits. Other shapes count only while there is swapping."""
-        swapping = self.edits.get("swap_every", self.running.swap_every)
+        swapping = self.running.swap_every
         return self.running.changed({k: v for k, v in self.edits.items() if swapping or k != "other_shapes"})
 
     def draw(self, turn: int, shapes: Shapes) -> None:
-        self._edit(_SETTINGS[turn], shapes, self.running.goals[turn])
+        self.edits[_SETTINGS[turn]] = shapes
+        if shapes == self.running.goals[turn]:
+            del self.edits[_SETTINGS[turn]]
+        self.redraw()
 
     def use(self) -> None:
         self.host.session.change(**self.draft.differences(self.running))
@@ -95,14 +98,17 @@ class ShapesPage(PlotPage):
     def restart(self) -> None:
         chosen = preset_of(self.frame)
         settings = self.host.settings_on_show().changed(self.draft.differences(self.running))
-        self.host.document.start(chosen, self.frame.seed, settings.effective_differences(chosen.settings))
+        # Settings that were typed before the first step come along, so there is nothing to save.
+        session, document = self.host.session, self.host.document
+        start = session.start if document.blank and session.status and not session.status.guests else document.start
+        start(chosen, self.frame.seed, settings.effective_differences(chosen.settings))
 
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
         draft, fittest = self.draft, Network.of(self.frame, self.frame.ranking[0])
         goals = draft.goals[: 1 + bool(draft.swap_every)]
         plots: dict[PlotWidget, Plot] = {}
         for turn, shapes in enumerate(goals):
-            adopted = shapes == self.running.goals[turn] and draft.swap_every == self.running.swap_every
+            adopted = shapes == self.running.goals[turn]
             state = "in use" if shapes == fittest.shapes else "still to come" if adopted else "not yet the run's"
             plots[self.grids[turn]] = grids_plot(turn, shapes, f"{state} · click or drag to draw", look)
         errors = [replace(fittest, shapes=shapes).errors for shapes in goals]
@@ -126,12 +132,6 @@ class ShapesPage(PlotPage):
         for button in (self.use_button, self.undo_button):
             button.setEnabled(draft != self.running)
 
-    def _edit(self, name: str, value: object, present: object) -> None:
-        self.edits[name] = value
-        if value == present:
-            del self.edits[name]
-        self.redraw()
-
     def _forget(self) -> None:
         self.edits = {}
         self.redraw()
@@ -148,7 +148,7 @@ class ShapesPage(PlotPage):
         except InputError as error:
             self.swap_field.refuse(str(error).replace("swap_every", "It"))
         else:
-            self._edit("swap_every", generations, self.running.swap_every)
+            self.host.session.change(swap_every=generations)
 
     def _next_set(self, turn: int) -> None:
         self._last_set = self._last_set % LAST_SET + 1

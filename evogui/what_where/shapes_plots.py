@@ -7,7 +7,7 @@ import numpy as np
 from evocore.model.experiment import Array
 from evocore.what_where.shapes import CELLS, Shapes
 from evocore.what_where.task import CHOICES, INPUTS, SIDE, WHAT, WHERE
-from evogui.plots.data import Axis, Bars, Chart, Key, Layer, Plot, Targets, Text
+from evogui.plots.data import Axis, Bars, Chart, Layer, Plot, Targets, Text
 from evogui.plots.scales import round_up
 from evogui.theme import Theme
 from evogui.what_where import kinds
@@ -15,7 +15,7 @@ from evogui.what_where.probe_plots import squares
 
 TURNS = ("Shapes", "Other shapes")
 _PITCH = 3.7
-_PAIRS_DRAWN = 4
+_PAIRS_DRAWN = 3
 
 
 def grids_plot(turn: int, shapes: Shapes, note: str, theme: Theme) -> Plot:
@@ -50,6 +50,7 @@ def confusions_plot(goals: Sequence[Shapes], theme: Theme) -> Plot:
         chart = Chart(Axis("", 0, 1), Axis("", 0, 1), [Text(0.5, 0.5, words, theme.muted, size=1.1)], bare=True)
         return Plot("Look-alikes", [[chart]])
     charts = []
+    reach = 7 if len(pairs) < _PAIRS_DRAWN else 4.5  # The words are wider than the retina.
     row, column = np.divmod(np.arange(INPUTS), SIDE)
     for turn, first, second, count in pairs[:_PAIRS_DRAWN]:
         position = goals[turn].alike.reshape((CHOICES,) * 4)[first, :, second].any(axis=-1).argmax()
@@ -60,7 +61,7 @@ def confusions_plot(goals: Sequence[Shapes], theme: Theme) -> Plot:
             Text(2, 4.5, f"{'other ' * turn}{first + 1} or {second + 1}?", theme.danger, bold=True, shift=(0, -0.8)),
             Text(2, 4.5, f"at {count} of 9 places", theme.muted, size=0.85, shift=(0, -2)),
         ]
-        charts.append(Chart(Axis("", -0.7, 4.7), Axis("", 7.6, -0.5), layers, bare=True, square=True))
+        charts.append(Chart(Axis("", 2 - reach, 2 + reach), Axis("", 7.6, -0.5), layers, bare=True, square=True))
     others = [f"{'other ' * turn}{first + 1}–{second + 1}" for turn, first, second, _ in pairs[_PAIRS_DRAWN:]]
     more = ", ".join(others) if len(others) <= _PAIRS_DRAWN else f"{len(others)} more pairs"
     return Plot("Look-alikes", [charts], note=f"also {more}" if others else "no network can tell which")
@@ -79,6 +80,9 @@ def outlook_plot(goals: Sequence[Shapes], errors: Sequence[Array], theme: Theme)
                 Bars(0, lowest, y - 0.33, y + 0.33, theme.danger),
                 Text(error, y, f"{error:.1f} (lowest {lowest:.3g})", theme.text, "left", bold=True, shift=(0.4, 0)),
             ]
-    top = round_up(2.4 * max(np.max(errors), 20), (1, 1.5, 2, 3, 5, 10))
-    chart = Chart(Axis("error", 0, top), Axis("", len(ticks) - 0.5, -0.5, ticks=ticks), layers)
-    return Plot("The fittest network on these", [[chart]], [Key("no network gets below this", theme.danger, "bar")])
+    top = round_up(2.6 * max(np.max(errors), 20))
+    # Each bar has its number, and four of them need all the height.
+    x = Axis("", 0, top, ticks=(), numbered=False)
+    chart = Chart(x, Axis("", len(ticks) - 0.5, -0.5, ticks=ticks), layers)
+    floored = any(np.max(shapes.lowest_errors) > 0 for shapes in goals)
+    return Plot("The fittest's errors", [[chart]], note="no network escapes the red" * floored)

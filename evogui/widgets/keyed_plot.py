@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from evogui.plots.data import Pointer
 from evogui.plots.reading import stops
@@ -24,10 +24,24 @@ class KeyedPlot(PlotWidget):
     def __init__(self) -> None:
         super().__init__()
         self.ring: Pointer | None = None
+        self._by_keys = False
+        """The ring shows only then: Qt also hands over the focus when a page turns."""
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self._move_ring(self._ringed(stops(self.plot)))
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._by_keys = False
+        super().focusOutEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._by_keys:
+            self._by_keys, self.reader.ring = False, None
+            self.update()
+        super().mouseMoveEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        """The Tab that brought the focus here was pressed elsewhere."""
+        if event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self._move_ring(self._ringed(stops(self.plot)))
+        super().keyReleaseEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         every = stops(self.plot)
@@ -35,12 +49,13 @@ class KeyedPlot(PlotWidget):
         if here and event.key() in ARROWS:
             self._move_ring(self._beside(here, every, ARROWS[event.key()]))
         elif here and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._move_ring(here)
             self.clicked.emit(here)
         else:
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        here = self.reader.ring = self._ringed(stops(self.plot)) if self.hasFocus() else None
+        here = self.reader.ring = self._ringed(stops(self.plot)) if self._by_keys else None
         super().paintEvent(event)
         if here and self.has_room(here.chart):
             with QPainter(self) as painter:
@@ -67,7 +82,7 @@ class KeyedPlot(PlotWidget):
         return painted[int(np.where(ahead > 1, ahead + _SIDEWAYS_COST * aside, np.inf).argmin())]
 
     def _move_ring(self, to: Pointer | None) -> None:
-        self.ring, self.reader.mouse = to, None
+        self.ring, self.reader.mouse, self._by_keys = to, None, True
         self.hovered.emit(to)
         self.setAccessibleDescription(to.tip if to else "")
         self.update()

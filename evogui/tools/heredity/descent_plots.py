@@ -9,13 +9,16 @@ from evocore.runs.heredity.descent import Ancestors, Heirloom, Tree
 from evogui.plots.data import Array, Axis, Bars, Chart, Crowd, Image, Key, Layer, Line, Marks, Plot, Rule, Span, Targets
 from evogui.plots.scales import round_up
 from evogui.theme import Theme
+from evogui.views.alternation import with_turns
 from evogui.views.gene_colours import Palette, gene_text, levels_of, locus_ticks
 from evogui.views.scene import INDIVIDUAL, notes, spread
-from evogui.views.time_charts import stacked
+from evogui.views.time_charts import change_flags, stacked
 
 ANCESTOR = "ancestor"
 """The kind of target whose id is a step of the line."""
 _COLUMNS, _MOST_ROWS, _MOST_LEAVES, _MOST_LEVELS = 900, 100, 100, 120
+_ROOMY_ROWS = 18
+"""With more genes than this, their marks shrink and their chart grows."""
 
 
 def line_plot(frame: Frame, tree: Tree, line: Ancestors, palette: Palette, span: Span | None) -> Plot:
@@ -26,6 +29,12 @@ def line_plot(frame: Frame, tree: Tree, line: Ancestors, palette: Palette, span:
     charts = [
         _errors(frame, tree, line, steps, x, palette),
         *(_genes(each, steps, x, frame, palette) for each in line.heirlooms),
+    ]
+    changes, flags, targets = change_flags([frame], x, charts[0].y.high, theme)
+    unlabelled = change_flags([frame], x, 0, theme, labelled=False)[0]
+    charts = [
+        with_turns(replace(charts[0], layers=[*changes, *charts[0].layers, *flags], targets=targets), [frame], theme),
+        *(replace(chart, layers=[*chart.layers, *unlabelled]) for chart in charts[1:]),
     ]
     if tree.common is not None:
         rules = [Rule(tree.common, theme.text, "last common ancestor" * (not at)) for at in range(len(charts))]
@@ -79,19 +88,29 @@ def _genes(heirloom: Heirloom, steps: Array, x: Axis, frame: Frame, palette: Pal
     if len(steps) <= _COLUMNS:  # Whole columns, which the chart's edges cut in half.
         left, right = steps[0] - 0.5, steps[-1] + 0.5
     layers: list[Layer] = [Image(pixels, left, right, len(rows) + 0.5, 0.5)]
+
+    def tell(step: float, down: float) -> str:
+        if not steps[0] <= round(step) <= steps[-1]:
+            return ""
+        gene = int(rows[min(max(round(down) - 1, 0), len(rows) - 1)])
+        sample = int(np.searchsorted(heirloom.steps, round(step), "right")) - 1
+        name = genes.name(gene) if genes.places.ndim == 1 else f"gene {gene + 1:,}"
+        when = f" in {frame.step_name} {heirloom.steps[sample]:,}" * bool(heirloom.steps[sample] != round(step))
+        return f"{name}: {gene_text(genes, heirloom.values[sample, gene])}{when}"
+
     if heirloom.novel is None:
         gap = int(np.diff(heirloom.steps).max(initial=1))
         some = f"{len(rows)} of {count:,}" * (len(rows) < count)
         note = notes(some, "those that rose most on top", f"every {gap:,} {frame.step_name}s" * (gap > 1))
         y = Axis("gene", len(rows) + 0.5, 0.5, ticks=())
-        return Chart(
-            x, y, layers, title=genes.label, name=genes.array, height=0.7 if len(rows) > 40 else 0.3, note=note
-        )
+        height = 0.7 if len(rows) > 40 else 0.3
+        return Chart(x, y, layers, title=genes.label, name=genes.array, height=height, note=note, tells=tell)
     between = np.arange(1.5, count) if count <= 32 else np.empty(0)
     when, which, novel = np.array(heirloom.lasting, int).reshape(-1, 3).T
+    size = min((_ROOMY_ROWS / count) ** 0.55, 1)
     marks = [
-        Marks(when[novel == 0], which[novel == 0] + 1, theme.text, "circle", 0.6, outline=theme.surface),
-        Marks(when[novel == 1], which[novel == 1] + 1, theme.text, "diamond", 0.9, outline=theme.surface),
+        Marks(when[novel == 0], which[novel == 0] + 1, theme.text, "circle", 0.6 * size, outline=theme.surface),
+        Marks(when[novel == 1], which[novel == 1] + 1, theme.text, "diamond", 0.9 * size, outline=theme.surface),
     ]
 
     def describe(at: int) -> str:
@@ -109,8 +128,9 @@ def _genes(heirloom: Heirloom, steps: Array, x: Axis, frame: Frame, palette: Pal
         [Targets(ANCESTOR, Marks(when, which + 1, ""), when, describe)],
         genes.label,
         genes.array,
-        height=0.26 * count if genes.names else 1.7,
+        height=0.26 * count if genes.names else 1.7 / size**0.3,
         note=note,
+        tells=tell,
     )
 
 

@@ -1,7 +1,6 @@
 """Family: one individual beside its parents. Walking to a relative leaves the run where it is."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 from evocore.model.frame import Frame
@@ -10,10 +9,11 @@ from evocore.runs.heredity.turnover import Family, Relative, family
 from evogui.plots.data import Plot, Pointer
 from evogui.services.host import Host
 from evogui.theme import Theme
-from evogui.tools.heredity.family_plots import CHILD, PARENT, changes_plot, errors_plot, relatives_plot
+from evogui.tools.heredity.family_plots import CHILD, PARENT, changes_plot, errors_plot, relatives_plot, standing
 from evogui.tools.heredity.replaying import Found, ReplayPage, Work
 from evogui.tools.individual_picker import IndividualPicker
 from evogui.tools.page import Rows, beside, stacked
+from evogui.views.alternation import news_at
 from evogui.views.gene_colours import Palette
 from evogui.widgets.basic import Button
 from evogui.widgets.keyed_plot import KeyedPlot
@@ -56,8 +56,8 @@ class FamilyPage(ReplayPage[Family]):
     def drawn(self, found: Found[Family], palette: Palette) -> Mapping[PlotWidget, Plot]:
         changes = changes_plot(found.result, palette, min(self.changes.width() / self.changes.em, _MOST_EMS))
         return {
-            self.changes: replace(changes, note="not the selected one" * self._away(found)),
-            self.errors: errors_plot(found.result, palette),
+            self.changes: changes,
+            self.errors: errors_plot(found.result, palette, news_at(found.frame, found.result.own.step)),
             self.relatives: relatives_plot(found.result, palette.theme),
         }
 
@@ -81,6 +81,8 @@ class FamilyPage(ReplayPage[Family]):
 
     def redraw(self) -> None:
         super().redraw()
+        away = self.found and self._away(self.found) and f"Visiting: {standing(self.found.result)}"
+        self.picker.readout.show_text(away or self.picker.description)
         self.up_button.setEnabled(bool(self.found and self.found.result.parents))
         self.down_button.setEnabled(bool(self.found and self.found.result.children))
 

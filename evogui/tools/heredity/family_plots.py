@@ -26,13 +26,16 @@ from evogui.plots.data import (
 )
 from evogui.plots.scales import number, round_up
 from evogui.theme import Theme, channels
+from evogui.tools.heredity.film import why_out
 from evogui.views.breeders import children_text
 from evogui.views.gene_colours import Palette, gene_text, locus_ticks, shades, shape_of
 from evogui.views.scene import notes
 
 PARENT, CHILD = "parent", "child"
 """The kinds of target, whose ids count the family's parents and children."""
-_MOST_SYMBOLS, _MOST_CHILDREN, _MOST_LABELLED = 64, 40, 8
+_MOST_SYMBOLS, _MOST_CHILDREN, _MOST_LABELLED = 64, 40, 7
+_SMALLEST_SYMBOL = 0.7
+"""In ems. Genes that would have smaller ones are stripes."""
 _PARENT_SHAPES: tuple[Shape, ...] = ("square", "diamond")
 
 
@@ -52,13 +55,13 @@ class _Legacy:
         self.from_second = (self.unmutated != self.parents[0]) if len(self.parents) > 1 else self.mutated & False
         self.note = f"{self.mutated.sum():,} of {len(self.own):,} mutated" * bool(birth)
 
-    def describe(self, place: int) -> str:
+    def describe(self, place: int, called: str = "") -> str:
         genes = self.genes
         parents = [
             f"{name} {gene_text(genes, each[place])}" for name, each in zip(self.names, self.parents, strict=True)
         ]
         change = f", mutated from {gene_text(genes, self.unmutated[place])}" * bool(self.mutated[place])
-        return "; ".join([f"{genes.name(place)}: {gene_text(genes, self.own[place])}{change}", *parents])
+        return "; ".join([f"{called or genes.name(place)}: {gene_text(genes, self.own[place])}{change}", *parents])
 
 
 def changes_plot(found: Family, palette: Palette, ems: float) -> Plot:
@@ -78,7 +81,32 @@ def changes_plot(found: Family, palette: Palette, ems: float) -> Plot:
             keys += [Key("from second parent", _second_colour(theme), "bar")] * bool(legacy.from_second.any())
     when = f"{found.step_name} {found.own.step:,}"
     title = f"Born in {when}" if found.birth else "One of the first population"
-    return Plot(title, [[chart] for chart in charts], list(dict.fromkeys(keys)))
+    return Plot(title, [[chart] for chart in charts], list(dict.fromkeys(keys)), _rank(found))
+
+
+def _rank(found: Family) -> str:
+    """At the last step at which it is known to have lived."""
+    ranking, later = found.last_sifting.ranking, found.followed_to > found.own.step
+    rank = int((ranking == found.own.place).argmax()) + 1
+    return f"rank {rank:,} of {len(ranking):,}" + f" in {found.step_name} {found.followed_to:,}" * later
+
+
+def _ending(found: Family) -> str:
+    """Why it did not live on, if there is more to that than the end of a generation."""
+    sifting, place = found.last_sifting, found.own.place
+    if not found.died:
+        return ""
+    if place not in sifting.selected:
+        return why_out(sifting, np.argsort(sifting.ranking), place).lower()
+    return "died of old age" * (
+        found.followed_to > found.own.step or bool(found.birth and found.birth.ages is not None)
+    )
+
+
+def standing(found: Family) -> str:
+    """Who it is, and what became of it."""
+    when = f" in {found.step_name} {found.own.step:,}" * (found.followed_to == found.own.step)
+    return ", ".join(filter(None, (_rank(found) + when, _ending(found))))
 
 
 def _symbols(legacy: _Legacy, palette: Palette, ems: float) -> Chart:
@@ -90,15 +118,21 @@ def _symbols(legacy: _Legacy, palette: Palette, ems: float) -> Chart:
         *zip((0, 2), legacy.names, legacy.parents, strict=False),
     ]
     layers: list[Layer] = []
+    striped = size < _SMALLEST_SYMBOL
     if legacy.parents:
         strokes = np.stack([np.where(legacy.from_second, 2, 0), np.ones(len(x))], axis=1)
         for some, colour, width in ((~legacy.mutated, theme.border, 1.5), (legacy.mutated, theme.selection, 4)):
             layers.append(Crowd(np.stack([x, x], axis=1)[some], strokes[some], colour, 1, width))
-        layers.append(Marks(x[legacy.mutated], 1, theme.selection, size=1.6 * size))
-        layers.append(Marks(x[legacy.mutated], 1, theme.surface, size=1.3 * size))
+        if striped:
+            layers.append(Marks(x[legacy.mutated], 0.5, theme.selection, "pointer", 0.8))
+        else:
+            layers.append(Marks(x[legacy.mutated], 1, theme.selection, size=1.6 * size))
+            layers.append(Marks(x[legacy.mutated], 1, theme.surface, size=1.3 * size))
     for y, _, values in rows:
         for kind, colour in enumerate(palette.of_genes(genes)):
-            layers.append(Marks(x[values == kind], y, colour, shape_of(kind), size))
+            own = x[values == kind]
+            stripes = Bars(own - 0.42, own + 0.42, y - 0.3, y + 0.3, colour)
+            layers.append(stripes if striped else Marks(own, y, colour, shape_of(kind), size))
     heights = [y for y, _, _ in rows]
     return Chart(
         Axis(genes.locus, 0.5, len(x) + 0.5, ticks=locus_ticks(genes)),
@@ -174,12 +208,20 @@ def _picture(legacy: _Legacy, palette: Palette) -> Chart:
     ]
     x = Axis(genes.locus, 0.5, loci + 0.5, ticks=locus_ticks(genes))
     y = Axis(f"its {rows} {genes.label.lower()}" * (rows > 1), rows, 0, ticks=())
-    return Chart(x, y, layers, title=genes.label, name=genes.array, height=1.5 if rows > 1 else 0.15, note=legacy.note)
+
+    def tell(across: float, down: float) -> str:
+        row, locus = min(max(int(down), 0), rows - 1), min(max(round(across) - 1, 0), loci - 1)
+        return legacy.describe(row * loci + locus, genes.name(locus) + f", row {row + 1}" * (rows > 1))
+
+    height = 1.5 if rows > 1 else 0.15
+    return Chart(x, y, layers, title=genes.label, name=genes.array, height=height, note=legacy.note, tells=tell)
 
 
-def errors_plot(found: Family, palette: Palette) -> Plot:
+def errors_plot(found: Family, palette: Palette, news: Sequence[str] = ()) -> Plot:
+    """`news` is what it met at birth, and its parents did not."""
     theme, birth, place = palette.theme, found.birth, found.own.place
     rows = [("child" if birth else "its own", found.state, place)]
+    why = ""
     if birth:
         names = _parent_names(found)
         if birth.ages is not None:
@@ -187,6 +229,7 @@ def errors_plot(found: Family, palette: Palette) -> Plot:
         parents = [(name, birth.before, each.place) for name, each in zip(names, found.parents, strict=True)]
         copy = all(each.of(birth.unmutated)[place] == each.of(birth.before)[parents[0][2]] for each in found.measures)
         rows = [*parents, *[("without mutations", birth.unmutated, place)] * (len(parents) > 1 or not copy), *rows]
+        why = "" if copy else _why_unlike(found, news)
     y = np.arange(len(rows))
     charts: list[Chart] = []
     for measure, colour in zip(found.measures, palette.of_measures(found.measures), strict=True):
@@ -219,11 +262,33 @@ def errors_plot(found: Family, palette: Palette) -> Plot:
                 width=1 if charts else 1 + max(len(name) for _, name in ticks) / 23,
             )
         )
+    lines = wrap(why, 44, max_lines=2, placeholder="…")
+    middle = (len(lines) - 1) / 2
+    words = [Text(0, 0, line, theme.text, size=0.85, shift=(0, 1.1 * (middle - at))) for at, line in enumerate(lines)]
+    reason = Chart(Axis("", -1, 1), Axis("", -1, 1), words, bare=True, height=0.23 * len(lines))
     return Plot(
         "What the mutations did" if birth else "Errors",
-        [charts],
+        [charts, *[[reason]] * bool(why)],
         note="at age 1" * bool(birth and birth.ages is not None),
     )
+
+
+def _why_unlike(found: Family, news: Sequence[str]) -> str:
+    """Why even without mutations it would not have had its parent's errors."""
+    if news:
+        return f"New at its birth: {', '.join(news)}."
+    if len(found.parents) > 1:
+        return "It mixes the genes of two parents."
+    if any(genes.passed_on for genes in found.genes):
+        return "It starts from what its parent learned."
+    return "Each life has its own luck in learning."
+
+
+def _told_apart(error: float, own: float) -> str:
+    """With the decimals that four figures give `own`, and more if the two would then look equal."""
+    least = max(4 - len(f"{own:.0f}"), 0)
+    decimals = next((each for each in range(least, least + 3) if f"{error:.{each}f}" != f"{own:.{each}f}"), least)
+    return f"{error:,.{decimals}f}"
 
 
 def relatives_plot(found: Family, theme: Theme) -> Plot:
@@ -231,7 +296,7 @@ def relatives_plot(found: Family, theme: Theme) -> Plot:
     own, children = found.own, found.children[:_MOST_CHILDREN]
     layers: list[Layer] = []
     marks: list[Layer] = [Marks(0, 0, theme.selection, size=1.7, outline=theme.surface)]
-    marks.append(Text(0, 0, number(own.error, 4), theme.text, "left", bold=True, shift=(1.2, 0)))
+    marks.append(Text(0, 0, _told_apart(own.error, own.error), theme.text, "left", bold=True, shift=(1.2, 0)))
     targets = []
     for kind, group, y in ((PARENT, found.parents, 1), (CHILD, children, -1)):
         x = (np.arange(len(group)) - (len(group) - 1) / 2) * min(0.6, 1.9 / max(len(group), 1))
@@ -241,20 +306,24 @@ def relatives_plot(found: Family, theme: Theme) -> Plot:
         )
         better = np.array([each.error < own.error for each in group], bool)
         size = min(1.35, 16 / max(len(group), 1))
-        marks += [Marks(x[better], y, theme.accent, size=size), Marks(x[~better], y, theme.muted, "square", size)]
+        marks += [Marks(x[better], y, theme.text, "triangle", size), Marks(x[~better], y, theme.muted, "square", size)]
         if len(group) <= _MOST_LABELLED:
             marks += [
-                Text(at, y, number(each.error), theme.text, shift=(0, 1.3 * y))
+                Text(at, y, _told_apart(each.error, own.error), theme.text, size=0.85, shift=(0, 1.3 * y))
                 for at, each in zip(x.tolist(), group, strict=True)
             ]
         names = _parent_names(found) if kind == PARENT else ["child"] * len(group)
         tips = [_describe(name, each, found.step_name) for name, each in zip(names, group, strict=True)]
         targets.append(Targets(kind, Marks(x, np.full(len(x), y), "", size=size), tip=tips.__getitem__))
     if not children:
-        lines = enumerate(wrap(_fate(found).replace(" · ", ", "), 22))
+        lines = enumerate(wrap(_fate(found).replace(" · ", ", "), 34))
         marks += [Text(0, -0.6, line, theme.muted, shift=(0, -1.3 * at)) for at, line in lines]
     chart = Chart(Axis("", -1, 1), Axis("", -1.55, 1.55), [*layers, *marks], targets, name="relatives", bare=True)
-    keys = [Key("less error", theme.accent, "circle"), Key("as much or more", theme.muted, "square")]
+    keys = [
+        Key("this one", theme.selection, "circle"),
+        Key("less error than it", theme.text, "triangle"),
+        Key("no less", theme.muted, "square"),
+    ]
     return Plot("Parents and children", [[chart]], keys, _fate(found) * bool(children))
 
 
@@ -265,5 +334,5 @@ def _describe(name: str, relative: Relative, step_name: str) -> str:
 def _fate(found: Family) -> str:
     children, last = children_text(len(found.children)), f"{found.step_name} {found.followed_to:,}"
     if found.died:
-        return notes(children, f"lived until {last}" * (found.followed_to > found.own.step))
+        return notes(children, f"lived until {last}" * (found.followed_to > found.own.step), _ending(found))
     return notes(f"{children} by {last}", f"{found.expected:,} due next" * bool(found.expected))

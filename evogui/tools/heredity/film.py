@@ -9,7 +9,7 @@ import numpy as np
 from evocore.model.experiment import State
 from evocore.model.heredity import Genes
 from evocore.model.selection import DIVERGED_COST, TOURNAMENT, TRUNCATION
-from evocore.runs.heredity.turnover import Turnover
+from evocore.runs.heredity.turnover import Sifting, Turnover
 from evogui.plots.data import (
     Array,
 )
@@ -36,12 +36,12 @@ class Film:
     """A moment of it is a number from 0 to that of its acts; at a whole number, an act has just ended."""
 
     def __init__(self, told: Turnover) -> None:
-        self.told, cost = told, told.before["cost"]
-        self.count = count = len(cost)
+        self.told = told
+        self.count = count = len(told.parents)
         choosing = CONTESTS if told.selection.rule == TOURNAMENT else SELECTION
         self.acts = [RANKING, choosing, *[OLD_AGE] * (told.ages is not None), BIRTHS, MUTATION, TESTING]
         self.kept = np.isin(np.arange(count), told.selected)
-        self.ranking = np.lexsort((~self.kept, cost))  # Among equals, those whom the cut spared come first.
+        self.ranking = told.sifting.ranking
         self.rank = np.argsort(self.ranking)
         self.order = np.lexsort((told.born, self.rank[told.parents[:, 0]]))
         self.slot = np.argsort(self.order)
@@ -89,19 +89,9 @@ class Film:
         lives_on = not told.born[place]
         fate = "Selected" + ", but died of old age" * (place in told.died_of_age) + ", and lives on" * lives_on
         if not self.kept[place]:
-            fate = self._why_out(place)
+            fate = why_out(told.sifting, self.rank, place)
         errors = errors_text(told.measures, self.errors[0][place].tolist())
         return f"Rank {self.rank[place] + 1:,}{age}: {errors}. {fate}; {children_text(told.children[place])}."
-
-    def _why_out(self, place: int) -> str:
-        told = self.told
-        if len(lost := np.flatnonzero(told.contests[:, 0] == place)):
-            others = sorted(self.rank[seat] + 1 for seat in told.contests[lost[0], 1:] if seat >= 0)
-            ranks = ", ".join(f"{rank:,}" for rank in others[:6]) + "…" * (len(others) > 6)
-            return f"Lost contest {lost[0] + 1:,}, to rank{'s' * (len(others) > 1)} {ranks}"
-        if told.before["cost"][place] >= DIVERGED_COST:
-            return "Diverged"
-        return "Below the cut" if told.selection.rule == TRUNCATION else "Not drawn, by pure chance"
 
     def describe_new(self, place: int) -> str:
         told, errors = self.told, errors_text(self.told.measures, self.errors[1][place].tolist())
@@ -112,6 +102,17 @@ class Film:
             f"{genes.label.lower()} {each[place]}" for genes, each in zip(told.genes, self.mutated, strict=True)
         )
         return f"Child of rank {ranks}: {errors}. Mutations: {counts}."
+
+
+def why_out(sifting: Sifting, rank: Array, place: int) -> str:
+    """Of one that was not selected. `rank` holds everyone's, from 0."""
+    if len(lost := np.flatnonzero(sifting.contests[:, 0] == place)):
+        others = sorted(rank[seat] + 1 for seat in sifting.contests[lost[0], 1:] if seat >= 0)
+        ranks = ", ".join(f"{each:,}" for each in others[:6]) + "…" * (len(others) > 6)
+        return f"Lost contest {lost[0] + 1:,}, to rank{'s' * (len(others) > 1)} {ranks}"
+    if sifting.cost[place] >= DIVERGED_COST:
+        return "Diverged"
+    return "Below the cut" if sifting.selection.rule == TRUNCATION else "Not drawn, by pure chance"
 
 
 def _shown(genes: Genes) -> Genes:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from textwrap import wrap
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from evogui.plots.data import (
     Targets,
     Text,
 )
-from evogui.plots.scales import number
+from evogui.plots.scales import number, ticks
 from evogui.tools.heredity.film import (
     BIRTHS,
     CONTESTS,
@@ -45,10 +46,14 @@ _FATES, _RIBBON_TOP, _RIBBON_END = STRIP + 0.035, STRIP + 0.07, 0.99 - STRIP
 """Heights in the middle chart, from 0 at its top to 1."""
 _CURVE = np.linspace(0, 1, 17)
 _VEIL = 0.78
+_MOST_NUMBERED, _MOST_AGES_IN_WORDS, _MOST_NAMED_ROWS = 30, 14, 5
 
 
-def film_plot(film: Film, moment: float, palette: Palette, hovered: Pointer | None = None) -> Plot:
-    return _Still(film, moment, palette).plot(hovered)
+def film_plot(
+    film: Film, moment: float, palette: Palette, hovered: Pointer | None = None, news: Sequence[str] = ()
+) -> Plot:
+    """`news` is what the children met, and their parents did not."""
+    return _Still(film, moment, palette).plot(hovered, ", ".join(news))
 
 
 def _eased(share: Array | float) -> Array:
@@ -81,7 +86,7 @@ class _Still:
             np.clip((self.done[BIRTHS] - starts) / 0.15, 0, 1) if self.done[BIRTHS] < 1 else np.ones(film.count)
         )
 
-    def plot(self, hovered: Pointer | None) -> Plot:
+    def plot(self, hovered: Pointer | None, news: str) -> Plot:
         film, told, theme = self.film, self.told, self.theme
         x = Axis("", 0.5, film.count + 0.5, ticks=(), numbered=False)
         y = Axis("error", 0, error_end(np.concatenate(film.errors).sum(axis=1)))
@@ -99,30 +104,92 @@ class _Still:
             *self._choosing(),
             *self._new_genes(),
             *self._ties(hovered),
-        ]
-        sides = np.cumsum([0, *(genes.places.size for genes in film.groups)])
-        heights = ((film.rows[sides[:-1]] + film.rows[sides[1:]]) / 2).tolist()
-        labels = [
-            (top + at, genes.label.lower())
-            for top in (0, 1 - STRIP)
-            for at, genes in zip(heights, film.groups, strict=True)
+            *self._ages(),
+            *self._gene_names(),
+            *self._frame(hovered, OLD, 0, STRIP),
+            *self._frame(hovered, NEW, 1 - STRIP, 1),
         ]
         name = told.step_name.capitalize()
         ranked = "fittest on the left" if self.done[RANKING] == 1 else "in no order"
-        above = Chart(x, y, self._errors(0, y.high), targets(OLD, 0, y.high), f"{name} {told.step - 1:,}", "before")
-        below = Chart(x, y, self._errors(1, y.high), targets(NEW, 0, y.high), f"{name} {told.step:,}", "after")
+        old, new = (
+            [*self._errors(which, y.high), *self._frame(hovered, kind, 0, y.high)]
+            for which, kind in enumerate((OLD, NEW))
+        )
+        ranks = replace(x, ticks=self._ranks(), numbered=True)
+        above = Chart(ranks, y, old, targets(OLD, 0, y.high), f"{name} {told.step - 1:,}", "before")
+        below = Chart(x, y, new, targets(NEW, 0, y.high), f"{name} {told.step:,}", "after")
         both = targets(OLD, 0, _RIBBON_TOP) + targets(NEW, 1 - STRIP, 1)
         charts = [
             replace(above, note=notes(ranked, self._mean(0))),
-            Chart(x, Axis("", 1, 0, ticks=labels), middle, both, name="genes", height=4.6),
-            replace(below, note=self._mean(1) if self.done[TESTING] == 1 else ""),
+            Chart(x, Axis("", 1, 0, ticks=self._row_labels()), middle, both, name="genes", height=4.6),
+            replace(below, note=notes(self._mean(1) * (self.done[TESTING] == 1), news)),
         ]
         keys = [*self.palette.keys(film.groups), Key("out", theme.danger, "cross")]
         keys += [Key("old age", theme.text, "triangle")] * (OLD_AGE in self.done)
         keys += [Key("lives on", theme.faded(theme.muted, 0.3), "bar")] * (not told.born.all())
         keys += [Key("children", theme.faded(theme.accent, 0.6), "bar")]
         keys += [Key("second parent", theme.trail)] * bool((told.parents[:, 1] >= 0).any())
-        return Plot(f"{self.number + 1}. {self._headline()}", [[chart] for chart in charts], keys)
+        note = f"new since the parents: {news}" * (bool(news) and self.act is TESTING)
+        return Plot(f"{self.number + 1}. {self._headline()}", [[chart] for chart in charts], keys, note)
+
+    def _ranks(self) -> list[tuple[float, str]]:
+        count = self.film.count
+        every = [round(rank) for rank, _ in ticks(Axis("", 1, count, whole=True), 10) if rank > 1 + count / 16]
+        later = range(2, count + 1) if count <= _MOST_NUMBERED else every
+        return [(1, "rank 1"), *((rank, f"{rank:,}") for rank in later)] if self.done[RANKING] == 1 else []
+
+    def _ages(self) -> list[Layer]:
+        """Over the columns, where those are wide enough."""
+        film, ages = self.film, self.told.ages
+        if ages is None or film.count > _MOST_NUMBERED:
+            return []
+        return [
+            Text(
+                x,
+                0,
+                "age " * (film.count <= _MOST_AGES_IN_WORDS or not at) + str(age),
+                self.theme.muted,
+                size=0.76,
+                shift=(0, 0.45),
+            )
+            for at, (x, age) in enumerate(zip(self.old_x.tolist(), ages[film.old].tolist(), strict=True))
+        ]
+
+    def _row_labels(self) -> list[tuple[float, str]]:
+        film, start = self.film, 0
+        labels: list[tuple[float, str]] = []
+        for genes in film.groups:
+            edges, start = film.rows[start : start + genes.places.size + 1], start + genes.places.size
+            if self._named_by_row() and genes.names:
+                labels += zip(((edges[:-1] + edges[1:]) / 2).tolist(), genes.names, strict=True)
+            else:
+                labels.append((float(edges[0] + edges[-1]) / 2, genes.label.lower()))
+        return [(top + at, label) for top in (0, 1 - STRIP) for at, label in labels]
+
+    def _named_by_row(self) -> bool:
+        return len(self.film.rows) - 1 <= _MOST_NAMED_ROWS
+
+    def _gene_names(self) -> list[Layer]:
+        """Rows that are too thin to be labelled are listed, until the children need the room."""
+        if self.done[BIRTHS] or self._named_by_row():
+            return []
+        lists = [f"{genes.label}, from the top: {', '.join(genes.names)}" for genes in self.film.groups if genes.names]
+        return [
+            Text(self.film.count / 2 + 0.5, 1, line, self.theme.muted, size=0.85, shift=(0, 0.8 + 1.15 * at))
+            for at, line in enumerate(reversed([line for each in lists for line in wrap(each, 76)]))
+        ]
+
+    def _frame(self, hovered: Pointer | None, kind: str, top: float, bottom: float) -> list[Layer]:
+        """Round the column under the pointer."""
+        if hovered is None or hovered.kind != kind:
+            return []
+        middles = self.film.middles[(self.film.old if kind == OLD else self.film.new) == hovered.id]
+        x = middles[:, None] + self.film.width / 2 * np.array([-1, 1, 1, -1, -1])
+        return [Crowd(x, np.tile([top, top, bottom, bottom, top], (len(x), 1)), self.theme.text, 1, 2.2)]
+
+    def _who(self, rank: int) -> str:
+        ages = self.told.ages
+        return f"rank {rank:,}" + ("" if ages is None else f" (age {ages[self.film.ranking[rank - 1]]})")
 
     def _mean(self, which: int) -> str:
         return f"mean error {number(float(self.film.errors[which].sum(axis=1).mean()), 4)}"
@@ -217,10 +284,9 @@ class _Still:
                 Marks(others, _FATES, theme.accent, size=1.1, outline=theme.surface),
                 Marks(loser, _FATES, theme.danger, size=1.1, outline=theme.surface),
             ]
-            winners = f"rank {others[0]:,}" if len(others) == 1 else f"{len(others)} others"
-            layers.append(
-                Text(film.count / 2 + 0.5, 0.64, f"Rank {loser:,} loses to {winners}", theme.text, size=1.3, bold=True)
-            )
+            winners = self._who(others[0]) if len(others) == 1 else f"{len(others)} others"
+            words = f"{self._who(loser).capitalize()} loses to {winners}"
+            layers.append(Text(film.count / 2 + 0.5, 0.64, words, theme.text, size=1.3, bold=True))
         return [
             *layers,
             Marks(film.middles[self._out()], _FATES, theme.danger, "cross", self.mark),

@@ -17,7 +17,9 @@ from evogui.tools.heredity.film import Film
 from evogui.tools.heredity.film_plot import NEW, OLD, film_plot
 from evogui.tools.heredity.replaying import Found, ReplayPage, Work
 from evogui.tools.page import beside, stacked
+from evogui.views.alternation import news_at
 from evogui.views.gene_colours import Palette
+from evogui.views.scene import notes
 from evogui.widgets.basic import Button, row, tip
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.plot import PlotWidget
@@ -70,8 +72,9 @@ class SlowMotionPage(ReplayPage[Film]):
         return lambda crew, progress: Film(turnover(replay, max(frame.step, 1), crew, progress))
 
     def drawn(self, found: Found[Film], palette: Palette) -> Mapping[PlotWidget, Plot]:
-        plot = film_plot(found.result, self.moment, palette, self._hovered)
-        return {self.screen_card: replace(plot, note="the step to come" * (found.frame.step == 0))}
+        news = news_at(found.frame, found.result.told.step)
+        plot = film_plot(found.result, self.moment, palette, self._hovered, news)
+        return {self.screen_card: replace(plot, note=notes("the step to come" * (found.frame.step == 0), plot.note))}
 
     def arrived(self) -> None:
         self._hovered = None

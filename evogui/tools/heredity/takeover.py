@@ -63,6 +63,7 @@ class TakeoverPage(ReplayPage[Shares]):
             signal.connect(lambda _: self.ask())
         self.first_field.entered.connect(self.found_at)
         host.session.run_replaced.connect(self._offer_clans)
+        host.views.time.span_changed.connect(self.redraw)
         self._offer_clans()
 
     def found_at(self, step: int) -> None:
@@ -107,7 +108,7 @@ class TakeoverPage(ReplayPage[Shares]):
         return end < found.frame.step and end <= frame.step
 
     def drawn(self, found: Found[Shares], palette: Palette) -> Mapping[PlotWidget, Plot]:
-        return {self.muller: muller_plot(found.result, found.frame, palette.theme)}
+        return {self.muller: muller_plot(found.result, found.frame, palette.theme, self.host.views.time.span)}
 
     def _offer_clans(self) -> None:
         self.first = 0

@@ -3,9 +3,12 @@
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from app.drawn import Recorder
 from app.driving import built
 from app.pointing import click, drag, press, target, words
 from evocore.what_where.shapes import Shapes, shape_set
+from evogui.theme import LIGHT
+from evogui.what_where.shapes_plots import confusions_plot, outlook_plot
 
 RUECKL = shape_set(0)
 BARS = Shapes(" ".join(["111/000/000", "000/111/000", *RUECKL.split()[2:]]))
@@ -59,6 +62,7 @@ def test_swapping_brings_a_second_row_and_a_restart_takes_both(window, page, dri
     page = window.show_tool("shapes")
     assert not page.grids[1].isVisible()
     drive.type(page.swap_field, "5")
+    assert drive.settle().settings.swap_every == 5
     drive.click(page.buttons[0]["Rueckl's"])
     drive.click(page.buttons[1]["Another set"])
     drive.click(page.restart_button)
@@ -69,7 +73,7 @@ def test_swapping_brings_a_second_row_and_a_restart_takes_both(window, page, dri
 def test_shapes_go_through_the_clipboard(page, drive):
     drive.click(page.buttons[0]["Copy"])
     drive.click(page.buttons[0]["Clear"])
-    assert "32 more pairs" in words(page.confusions.plot)
+    assert "33 more pairs" in words(page.confusions.plot)
     drive.click(page.buttons[0]["Paste"])
     assert page.draft.shapes == RUECKL
     QGuiApplication.clipboard().setText("hello")
@@ -83,3 +87,10 @@ def test_the_sweep_form_offers_the_runs_own_drawing(window, drive):
     form.varied[0].choice.setCurrentText("Shapes")
     form.varied[0].values.setText(f"{BARS.short}; set 7")
     assert form.sweep().vary == {"shapes": (BARS, shape_set(7))}
+
+
+def test_two_sets_leave_every_word_whole_in_a_low_card():
+    goals = [BARS, BARS]
+    bars = Recorder(outlook_plot(goals, [(35.9, 14.3), (41.9, 20)], LIGHT), 340, 125).texts
+    assert {"What", "Where", "other What", "other Where"} <= set(bars)
+    assert Recorder(confusions_plot(goals, LIGHT), 340, 125).texts.count("at 6 of 9 places") == 2

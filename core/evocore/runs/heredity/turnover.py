@@ -18,6 +18,20 @@ _FOLLOWING_SECONDS = 2.0
 _LONGEST_FOLLOWED = 200
 
 
+class Sifting(NamedTuple):
+    """What selection made of one population."""
+
+    cost: Array
+    selection: Selection
+    selected: Array
+    contests: Array
+
+    @property
+    def ranking(self) -> Array:
+        """Fittest first; and among equals, those who were selected."""
+        return np.lexsort((~np.isin(np.arange(len(self.cost)), self.selected), self.cost))
+
+
 @dataclass(frozen=True, eq=False)
 class Turnover:
     """From the population `before` to the one `after`, which is that of `step`."""
@@ -37,6 +51,10 @@ class Turnover:
     parents: Array
     ages: Array | None
     """Before the step, where lives last longer than one."""
+
+    @property
+    def sifting(self) -> Sifting:
+        return Sifting(self.before["cost"], self.selection, self.selected, self.contests)
 
     @cached_property
     def born(self) -> Array:
@@ -69,12 +87,16 @@ def turnover(replay: Replay, step: int, crew: Crew, progress: Progress | None = 
     if step <= replay.branch.last_step:
         replay.remember(step, after)
     unmutated, _ = replay.experiment.advance(before, part.without_mutation(settings), seed, step - 1, 1, crew)
-    selection = part.selection(settings)
-    selected, contests = select_openly(np.array(before["cost"]), selection, seed, step)
+    _, selection, selected, contests = _sifting(replay, before, step - 1)
     return Turnover(
         *(step, replay.step_name, replay.genes, replay.measures, before, after, unmutated, selection, selected),
         *(contests, part.parents(before, settings, seed, step - 1), part.ages(before, settings)),
     )
+
+
+def _sifting(replay: Replay, state: State, step: int) -> Sifting:
+    cost, selection = np.array(state["cost"]), replay.heredity.selection(replay.branch.log.at(step))
+    return Sifting(cost, selection, *select_openly(cost, selection, replay.seed, step + 1))
 
 
 class Relative(NamedTuple):
@@ -104,6 +126,8 @@ class Family:
     died: bool
     expected: int
     """If it lives at the branch's last step, the children that the next would bring."""
+    last_sifting: Sifting
+    """That of the population of `followed_to`."""
 
 
 def family(replay: Replay, step: int, place: int, crew: Crew, progress: Progress | None = None) -> Family:
@@ -139,5 +163,6 @@ def family(replay: Replay, step: int, place: int, crew: Crew, progress: Progress
         step += not died
     parents = relatives(own.step - 1, birth.before, birth.parents_of(own.place)) if birth else []
     return Family(
-        own, state, replay.genes, replay.measures, replay.step_name, birth, parents, children, step, died, expected
+        *(own, state, replay.genes, replay.measures, replay.step_name, birth, parents, children, step, died, expected),
+        _sifting(replay, replay.state_at(step, crew), step),
     )

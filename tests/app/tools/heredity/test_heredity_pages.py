@@ -7,11 +7,14 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 
-from app.pointing import click, press, words
+from app.drawn import layers_of
+from app.pointing import click, press, target, words
 from evocore.model import catalogue
 from evocore.runs.heredity import takeover
 from evocore.runs.run import Run
+from evogui.plots.data import Crowd
 from evogui.tools.heredity.entries import PAGES
 from evogui.tools.lessons.reading import parse_lesson
 
@@ -69,6 +72,27 @@ def test_a_click_in_the_film_opens_the_family_and_the_walk_leaves_the_run_where_
     assert page.found.result.own.place == 7
     assert not page.down_button.isEnabled()
     assert window.session.frame.step == 5
+
+
+def test_a_swap_of_shapes_is_named_where_children_are_set_against_parents(drive, show):
+    drive.start("what-where-weights", population=10, swap_every=3)
+    for step in (3, 4):
+        drive.run_to(step)
+        for plot in (show("slow-motion").screen_card.plot, show("family").errors.plot):
+            assert ("Shapes swapped" in words(plot)) == (step == 3)
+
+
+def test_the_film_reads_out_only_whom_one_points_at_and_a_loser_is_told_why(drive, show):
+    loser = int(drive.run_to(2).ranking[20])
+    drive.run_to(3)
+    card = show("slow-motion").screen_card
+    press(card)
+    assert card.reader.readout is None
+    QTest.mouseMove(card, target(card, "old", loser))
+    (frame,) = layers_of(card.plot.charts[0], Crowd)
+    assert (frame.x.min(), frame.x.max()) == (20.5, 21.5)
+    click(card, "old", loser)
+    assert show("family").picker.readout.text() == "Visiting: rank 21 of 100 in generation 2, below the cut"
 
 
 def test_the_line_follows_the_selection_rewinds_and_branches(window, drive, show):

@@ -3,15 +3,17 @@
 import numpy as np
 import pytest
 
+from app.drawn import Recorder, layers_of
+from app.pointing import words
 from evocore import Crew, Run
 from evocore.runs.heredity.descent import family_tree
 from evocore.runs.heredity.replay import Replay
 from evocore.runs.heredity.takeover import takeover
 from evocore.runs.heredity.turnover import family, turnover
-from evogui.plots.data import Marks
-from evogui.theme import LIGHT
+from evogui.plots.data import Band, Marks, Rule
+from evogui.theme import LIGHT, channels
 from evogui.tools.heredity.descent_plots import Crown, line_plot
-from evogui.tools.heredity.family_plots import changes_plot, errors_plot, relatives_plot
+from evogui.tools.heredity.family_plots import changes_plot, errors_plot, relatives_plot, standing
 from evogui.tools.heredity.film import Film
 from evogui.tools.heredity.film_plot import film_plot
 from evogui.tools.heredity.takeover_plot import Shares, muller_plot
@@ -64,6 +66,9 @@ def test_everything_can_be_drawn_and_every_target_described(case, prepared_app, 
             where = targets.where
             tips = [targets.tip(at) for at in range(np.size(where.x if isinstance(where, Marks) else where.left))]
             assert all(tip and "nan" not in tip for tip in tips)
+        for chart in (chart for chart in plot.charts if chart.tells):
+            corners = [(x, y) for x in (chart.x.low, chart.x.high) for y in (chart.y.low, chart.y.high)]
+            assert not any("nan" in chart.tells(*corner) for corner in corners)
 
 
 def test_the_film_says_why_each_one_died():
@@ -76,6 +81,44 @@ def test_the_film_says_why_each_one_died():
     marks = [layer for layer in film_plot(film, 3, palette).charts[1].layers if isinstance(layer, Marks)]
     drawn = {each.shape: set(film.ranking[np.asarray(each.x).astype(int) - 1]) for each in marks}
     assert drawn == {"cross": set(told.contests[:, 0]), "triangle": set(told.died_of_age)}
+    texts = Recorder(film_plot(film, 1.3, palette), 1200, 700).texts
+    loser = told.contests[0, 0]
+    assert any(text.startswith(f"Rank {film.rank[loser] + 1} (age {told.ages[loser]}) loses") for text in texts)
+    assert {"rank 1", "20", f"age {told.ages[film.ranking[0]]}"} <= set(texts)
+    assert all(name in " ".join(texts) for name in told.genes[0].names)
+    assert f"rank {film.rank[loser] + 1} of 20 in year 5, lost contest 1" in standing(
+        family(replay, 5, loser, run.crew)
+    )
+    assert standing(family(replay, 5, told.died_of_age[0], run.crew)).endswith("died of old age")
+
+
+def test_a_child_that_differs_without_mutations_is_explained():
+    run, replay, palette = ran("what-where-learning", 1, {"population": 4, "epochs": 1})
+    assert "its own luck" in words(errors_plot(family(replay, 1, 0, run.crew), palette))
+
+
+def test_descent_flags_changes_and_reads_out_genes():
+    run, _, palette = ran("what-where-weights", 3, {"population": 5})
+    run.change(selection="none")
+    run.advance(3)
+    tree = family_tree(Replay(run.snapshot()), 1, run.crew)
+    errors, architecture, _ = line_plot(run.frame(), tree, tree.line(1), palette, None).charts
+    assert layers_of(errors, Rule, value=3, label="Selection → none")
+    kinds = [("What", "Where", "Both")[gene] for gene in run.frame().state["architecture"][1]]
+    assert [architecture.tells(6, unit + 1).split(": ")[1] for unit in range(18)] == kinds
+
+
+def test_takeover_zooms_reads_out_and_keeps_neighbours_apart():
+    run, replay, _ = ran("what-where-weights", 30, {"selection": "none"})
+    found = takeover(replay, 0, 30, None, run.crew)
+    (chart,) = muller_plot(Shares(None, found, None, True, 100), run.frame(), LIGHT, (20, 30)).charts
+    assert (chart.x.time, chart.x.low, chart.x.high) == (True, 20, 30)
+    alive = [band for band in layers_of(chart, Band) if band.x[-1] == 30 and band.high[-1] > band.low[-1]]
+    assert len(alive) > 1
+    for band, clan in zip(alive, np.flatnonzero(found.counts[-1]), strict=True):
+        said = chart.tells(30, (band.low[-1] + band.high[-1]) / 2)
+        assert said == f"Rank {found.ranks[clan] + 1}: {found.counts[-1, clan]}% in generation 30"
+    assert np.linalg.norm(np.diff([channels(band.colour) for band in alive], axis=0), axis=1).min() > 60
 
 
 @pytest.mark.parametrize(("preset", "rule"), [("what-where-weights", "tournament"), ("plasticity-size", "truncation")])

@@ -41,6 +41,7 @@ class Document(QObject):
         """What became of that file, if it no longer does."""
         self._loss_notice: Notice | None = None
         self._saving = 0
+        self._export_folder: Path | None = None
         session.run_replaced.connect(lambda: self._belong_to(None))
 
     @property
@@ -150,7 +151,7 @@ class Document(QObject):
 
     def save_as(self, then: Then = None) -> None:
         if self._session.frame:
-            suggestion = self.path or self.suggestion(".evo")
+            suggestion = self.path or self._suggestion(".evo")
             title, kinds = "Save the run", dialogs.SNAPSHOT_FILTER
             dialogs.ask_file_to_save(self._window, title, suggestion, kinds, lambda path: self.save_to(path, then))
 
@@ -199,7 +200,19 @@ class Document(QObject):
             (folder for folder in (*(path.parent for path in used), Path(documents)) if folder.is_dir()), Path.home()
         )
 
-    def suggestion(self, ending: str) -> Path:
+    def ask_file_to_export(self, ending: str, kinds: str, then: Callable[[Path], object]) -> None:
+        """The suggested name ends in `ending`. The dialog opens where the last export went."""
+
+        def chosen(path: Path) -> None:
+            self._export_folder = path.parent
+            then(path)
+
+        suggestion = self._suggestion(ending)
+        if self._export_folder and self._export_folder.is_dir():
+            suggestion = self._export_folder / suggestion.name
+        dialogs.ask_file_to_save(self._window, "Export", suggestion, kinds, chosen)
+
+    def _suggestion(self, ending: str) -> Path:
         """A name for a file made from this run."""
         frame = self._session.frame
         stem = self.path.stem if self.path else f"{frame.preset}-seed-{frame.seed}" if frame else "run"

@@ -86,8 +86,7 @@ class PlotPage(ToolWidget):
         self.restyle()
 
     def export(self) -> None:
-        suggestion = self.host.document.suggestion(f"-{self.name}.png")
-        dialogs.ask_file_to_save(self, "Export", suggestion, dialogs.FIGURE_FILTER, self.export_to)
+        self.host.document.ask_file_to_export(f"-{self.name}.png", dialogs.FIGURE_FILTER, self.export_to)
 
     def export_to(self, path: Path) -> None:
         """Write the page as it stands, in the background."""

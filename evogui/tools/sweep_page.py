@@ -190,17 +190,16 @@ class SweepPage(PlotPage):
         def start(path: Path) -> None:
             self.host.jobs.export(path, partial(write, path)).cancelling.connect(stop.set)
 
-        suggestion = self.host.document.suggestion("-sweep-steps.xlsx")
-        dialogs.ask_file_to_save(self, "Export", suggestion, dialogs.TABLE_FILTER, start)
+        self.host.document.ask_file_to_export("-sweep-steps.xlsx", dialogs.TABLE_FILTER, start)
 
     def _ask_for_table(self) -> None:
-        results, suggestion = self.results, self.host.document.suggestion("-sweep.xlsx")
+        results = self.results
         assert results is not None
 
         def write(path: Path) -> None:
             self.host.jobs.export(path, lambda *_: results.write_runs(path))
 
-        dialogs.ask_file_to_save(self, "Export", suggestion, dialogs.TABLE_FILTER, write)
+        self.host.document.ask_file_to_export("-sweep.xlsx", dialogs.TABLE_FILTER, write)
 
 
 def _folder(sweep: Sweep) -> Path:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from evocore.kernels.crew import Crew
 from evocore.model.experiment import Progress
@@ -23,8 +23,8 @@ NETWORK_FILTER = "JSON (*.json);;NumPy arrays (*.npz)"
 
 
 class Exporting:
-    def __init__(self, window: QWidget, host: Host, workspace: Workspace) -> None:
-        self._window, self._host, self._workspace = window, host, workspace
+    def __init__(self, host: Host, workspace: Workspace) -> None:
+        self._host, self._workspace = host, workspace
 
     def fill_menu(self, menu: QMenu) -> None:
         if self._host.session.frame is None:
@@ -96,4 +96,4 @@ class Exporting:
         def start(path: Path) -> None:
             self._host.jobs.export(path, partial(write, path))
 
-        dialogs.ask_file_to_save(self._window, "Export", self._host.document.suggestion(name), kinds, start)
+        self._host.document.ask_file_to_export(name, kinds, start)

@@ -42,7 +42,7 @@ class Menus:
         self._window, self._host, self._workspace = window, host, workspace
         self._transport, self._timeline = transport, timeline
         self._restarts, self._goals = restarts, Goals(window, host)
-        self._exporting = Exporting(window, host, workspace)
+        self._exporting = Exporting(host, workspace)
         explore = self._explore_menu()
         self._transport.explore.setMenu(explore)
         self._timeline.branch.setMenu(branches.menu)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QFileDialog, QLineEdit, QWidget
 
 from app.pointing import words
 from evocore import Run
@@ -105,6 +106,17 @@ def test_the_exported_figure_says_where_it_came_from(page, drive, tmp_path):
     figure = (tmp_path / "figure.svg").read_text("utf-8")
     assert "seed 1" in figure
     assert all(plot.title in figure for row in page.figure_rows(page.theme) for plot, _ in row)
+
+
+def test_an_export_dialog_opens_where_the_last_export_went(window, drive, tmp_path):
+    (folder := tmp_path / "slides").mkdir()
+    page = window.show_tool("shapes")
+    drive.click(page.export_button)
+    drive.choose_file(folder / "figure.svg")
+    drive.finish_jobs()
+    drive.click(window.show_tool("probe").export_button)
+    assert Path(drive.dialog(QFileDialog).directory().path()) == folder
+    drive.dialog(QFileDialog).reject()
 
 
 def test_a_hidden_page_ignores_another_experiment_and_returns_with_its_own(window, page, drive):

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from evogui.plots.canvas import Box, Canvas, Font, printable, shortened
-from evogui.plots.data import Area, Array, Band, Bars, Crowd, Image, Layer, Line, Marks, Rule, Text
+from evogui.plots.data import Align, Area, Array, Band, Bars, Crowd, Image, Layer, Line, Marks, Rule, Text
 from evogui.plots.placing import Placed
 from evogui.plots.symbols import Symbol
 from evogui.theme import Theme, readable_on
@@ -121,8 +121,10 @@ def _label_rules(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme:
         place, lines = offers[int(covered.argmin())]
         taken.append(place.inset(-gap, 0.01))
         canvas.boxes(np.array([place]), theme.surface, 0.85 if covered.min() == 0 else 0.6)
+        align: Align = "right" if rule.vertical and place.right <= placed.across(rule.value) else "left"
+        x = place.right - gap if align == "right" else place.left + gap
         for row, line in enumerate(lines):
-            canvas.text(place.left + gap, place.top + (row + 0.5) * pitch, line, theme.ink(rule.colour), font)
+            canvas.text(x, place.top + (row + 0.5) * pitch, line, theme.ink(rule.colour), font, align)
 
 
 def _pieces(canvas: Canvas, placed: Placed, layers: Sequence[Layer]) -> Array:
@@ -151,9 +153,9 @@ def _label_places(
     x, y = _ends(placed, rule)[0].tolist()
     if not placed.holds(x, y):
         return []
-    # It keeps its distance from another rule, so that there is no doubt whose it is.
+    # Words that begin near another rule would be read as that one's.
     box = box._replace(
-        left=max([box.left, *(wall + placed.em for wall in walls if wall < x - 1)]),
+        left=max([box.left, *(wall + 4 * placed.em for wall in walls if wall < x - 1)]),
         right=min([box.right, *(wall - placed.em for wall in walls if wall > x + 1)]),
     )
     offers = []

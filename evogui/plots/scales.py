@@ -52,7 +52,7 @@ def ticks(axis: Axis, most: float) -> Ticks:
 
 def _log_ticks(low: float, high: float, most: float) -> Ticks:
     first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
-    if high < 4 * low:
+    if high < 5 * low:
         return ticks(Axis("", low, high), most)
     rungs = [rung * 10.0**power for power in range(first - 1, last + 1) for rung in (1, 2, 5)]
     rungs = [rung for rung in rungs if low * (1 - 1e-9) <= rung <= high * (1 + 1e-9)]

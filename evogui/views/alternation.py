@@ -46,7 +46,9 @@ def with_turns(chart: Chart, frames: Sequence[Frame], theme: Theme) -> Chart:
     if not any(runs):
         return chart
     alike = all(spells == runs[0] for spells in runs)
-    lanes = [(theme.trail, "", runs[0])] if alike else list(zip(theme.runs, LETTERS, runs, strict=False))
+    lanes = [lane for lane in zip(theme.runs, LETTERS, runs, strict=False) if lane[2]]
+    if alike or len(lanes) == 1:
+        lanes = [(theme.trail, lanes[0][1] * (not alike), lanes[0][2])]
     heights = (np.geomspace if chart.y.log else np.linspace)(chart.y.high, chart.y.low, len(lanes) + 1)
     layers: list[Layer] = []
     keys = []

@@ -249,8 +249,9 @@ def _overflow(scene: Scene, layers: Sequence[Layer], x: Axis, y: Axis) -> list[L
     """An arrowhead where the first steps leave the chart, with how far they go if no title is in the way."""
     if scene.span or (peak := float(values_in((0, _settled(scene)), layers).max(initial=y.high))) <= y.high:
         return []
+    arrow = Marks(x.low, y.high, scene.theme.text, "triangle", 0.6)
     words = Text(x.low, y.high, f"up to {number(peak)}", scene.theme.muted, "left", 0.76, shift=(0.6, 0.42))
-    return [*[words] * (not scene.comparing), Marks(x.low, y.high, scene.theme.text, "triangle", 0.6, lift=0.35)]
+    return [arrow] if scene.comparing else [words, replace(arrow, lift=0.35)]
 
 
 def _colour(scene: Scene, run: int, series: Series) -> str:

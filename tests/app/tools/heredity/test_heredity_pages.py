@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from app.drawn import layers_of
@@ -88,6 +89,9 @@ def test_the_film_reads_out_only_whom_one_points_at_and_a_loser_is_told_why(driv
     card = show("slow-motion").screen_card
     press(card)
     assert card.reader.readout is None
+    QTest.keyRelease(card, Qt.Key.Key_Tab)
+    card.repaint()
+    assert card.reader.readout.tip.startswith("Rank 1:")
     QTest.mouseMove(card, target(card, "old", loser))
     (frame,) = layers_of(card.plot.charts[0], Crowd)
     assert (frame.x.min(), frame.x.max()) == (20.5, 21.5)

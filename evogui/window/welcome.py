@@ -10,7 +10,7 @@ from evogui.widgets.basic import Label, column, em, framed, row
 from evogui.widgets.icons import resource
 from evogui.widgets.plot import PlotWidget
 
-WIDTH_EMS, PICTURE_EMS = 54, 26
+WIDTH_EMS, HEIGHT_EMS = 54, 36
 
 
 class Welcome(QWidget):
@@ -41,8 +41,7 @@ class Welcome(QWidget):
         """What `introduce` will show."""
 
     def set_theme(self, theme: Theme) -> None:
-        self._middle.setMaximumWidth(WIDTH_EMS * em(self))
-        self.picture.setMaximumHeight(PICTURE_EMS * em(self))
+        self._middle.setMaximumSize(WIDTH_EMS * em(self), HEIGHT_EMS * em(self))
         self.picture.set_theme(theme)
         if self.introduction and not self.picture.isHidden():
             self.picture.set_plot(self.introduction.picture(theme))

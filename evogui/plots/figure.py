@@ -28,6 +28,7 @@ from evogui.plots.drawing import PADDING, draw_legend, draw_plot, split
 from evogui.plots.fonts import USUAL, fallbacks
 from evogui.plots.sheet import Sheet
 from evogui.plots.symbols import OUTLINES, Symbol
+from evogui.plots.turns import give_way
 
 FORMATS = ("svg", "pdf", "png")
 _POINTS_PER_INCH = 72
@@ -112,12 +113,22 @@ def _text_width(text: str, font: Font) -> float:
     return float(text_to_path.get_text_width_height_descent(text, _properties(text, font), ismath=False)[0])
 
 
+class _Pause(Artist):
+    """Between two artists, so that rendering them gives way too."""
+
+    zorder = 1
+
+    def draw(self, renderer: object) -> None:
+        give_way()
+
+
 class FigureCanvas:
     """A canvas measured in points."""
 
     def __init__(self, figure: Figure, width: float, height: float) -> None:
         self._axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0), autoscale_on=False)
         self._axes.set_axis_off()
+        self._pause = _Pause()
         self._clip: TransformedBbox | None = None
 
     def clip(self, box: Box | None) -> None:
@@ -178,6 +189,7 @@ class FigureCanvas:
         self._add(artist)
 
     def text_width(self, text: str, font: Font) -> float:
+        give_way()
         return _text_width(text, font)
 
     def _add(self, artist: Artist) -> None:
@@ -185,3 +197,5 @@ class FigureCanvas:
         artist.set_zorder(1)
         if self._clip is not None:
             artist.set_clip_box(self._clip)
+        self._axes.add_artist(self._pause)
+        give_way()

@@ -13,6 +13,7 @@ from shiboken6 import isValid
 from evocore.base.errors import Cancelled
 from evocore.kernels.crew import Crew
 from evocore.model.experiment import Progress
+from evogui.plots.turns import give_way
 from evogui.widgets.notices import Notice, Notices
 from evogui.widgets.timers import timer
 
@@ -46,6 +47,7 @@ class Job(QObject):
     def report(self, done: int, total: int) -> None:
         self.progress = (done, total)
         self.crew.check()
+        give_way()
 
 
 @dataclass

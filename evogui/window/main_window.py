@@ -11,6 +11,7 @@ from evocore.base.plugins import FAILURES
 from evocore.model.catalogue import preset_of
 from evocore.model.settings import Settings
 from evogui.plots.data import Pointer
+from evogui.plots.turns import SCREEN
 from evogui.services.appearance import Appearance
 from evogui.services.autosave import Autosave
 from evogui.services.document import Document
@@ -149,6 +150,12 @@ class MainWindow(QMainWindow):
             self.document.check_source()
             self.autosave.store()
             self.jobs.wait_for_disk()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        with SCREEN:  # Every widget that has changed is painted in here.
+            return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closed:

@@ -1,6 +1,8 @@
 """The real window at 1920×1080: frames, stalls, launching and memory.
 
-xvfb-run -s "-screen 0 1920x1080x24" python tests/benchmarks/window.py [flat_out] [zooming] [launch] [memory] [answers]
+xvfb-run -s "-screen 0 1920x1080x24" python tests/benchmarks/window.py [PART...]
+
+The parts are flat_out, zooming, exporting, launch, memory and answers.
 """
 
 import os
@@ -22,6 +24,7 @@ from evocore import Crew, Run
 from evocore.examples import examples
 from evocore.kernels.cores import usable_cores
 from evogui.cli.output import print_table
+from evogui.export import export
 from evogui.widgets.plot import PlotWidget
 from evogui.widgets.timers import timer
 from evogui.window.main_window import MainWindow
@@ -143,6 +146,29 @@ def scroll(card, spot, up):
     QApplication.sendEvent(card, QWheelEvent(spot, spot, QPoint(), QPoint(0, up), *plain))
 
 
+def exporting():
+    yield "while playing", "frames a second", "drawing thread's CPU a frame, ms"
+    window, file = opened(PRESETS[0]), Path(os.environ["EVOGUI_HOME"]) / "run.gif"
+    window.session.step(300)
+    settle(window)
+    snapshot, rounds = window.session.snapshot, {"alone": [], "beside a GIF's export": []}
+    window.session.set_speed(100)
+    window.session.play()
+    for _ in range(ROUNDS):
+        for name, results in rounds.items():
+            job = name != "alone" and window.jobs.export(file, lambda crew, _: export(snapshot, file, crew=crew))
+            wait(0.3)
+            watch, began, used = Watch(window), perf_counter(), thread_time()
+            wait(SECONDS)
+            results.append((watch.paints / (perf_counter() - began), 1000 * (thread_time() - used) / watch.paints))
+            if job:
+                job.cancel()
+            while window.jobs.busy:
+                wait(0.01)
+    yield from ((name, *np.median(results, axis=0)) for name, results in rounds.items())
+    window.close_without_asking()
+
+
 def launch():
     def once(name, cache):
         began, environment = time(), os.environ | {"EVOGUI_CACHE": cache}
@@ -207,7 +233,7 @@ def answers():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (memory, flat_out, zooming, launch, answers)}
+    parts = {part.__name__: part for part in (memory, flat_out, zooming, exporting, launch, answers)}
     with tempfile.TemporaryDirectory() as home:
         os.environ["EVOGUI_HOME"] = home
         app = application()

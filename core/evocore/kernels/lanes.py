@@ -265,6 +265,16 @@ lower_builtin(operator.getitem, _Bank, types.Any)(_get_item)
 lower_builtin(operator.setitem, _Bank, types.Any, types.Any)(_set_item)
 
 
+def _zipped(builder: Any, rows: list[Any], piece: int) -> list[Any]:
+    """Transpose each square of `len(rows)` pieces a side, where a piece is so many neighbouring lanes."""
+    half, side = len(rows) // 2, len(rows) * piece
+    low = [k - k % side + k % side // (2 * piece) * piece + k % piece + k // piece % 2 * LANES for k in range(LANES)]
+    high = [pick + side // 2 for pick in low]
+    for _round in range(half.bit_length()):
+        rows = [_shuffle(builder, rows[k], rows[k + half], picks) for k in range(half) for picks in (low, high)]
+    return rows
+
+
 @_operation
 def transpose(_: Any, vectors: Any, start: Any) -> Any:
     """Swap rows and lanes in `LANES` neighbouring vectors of a bank."""
@@ -273,10 +283,11 @@ def transpose(_: Any, vectors: Any, start: Any) -> Any:
         first = _slot(builder, values[0], types.intp, values[1])
         slots = [builder.gep(first, [_I32(k)]) for k in range(LANES)]
         rows = [builder.load(slot) for slot in slots]
-        half = LANES // 2
-        zips = [[start + k // 2 + LANES * (k % 2) for k in range(LANES)] for start in (0, half)]
-        for _round in range(half.bit_length()):
-            rows = [_shuffle(builder, rows[k], rows[k + half], picks) for k in range(half) for picks in zips]
+        # First within tiles of 4 × 4, then the tiles: only these shuffles take one instruction on every CPU.
+        for k in range(0, LANES, 4):
+            rows[k : k + 4] = _zipped(builder, rows[k : k + 4], 1)
+        for k in range(4):
+            rows[k::4] = _zipped(builder, rows[k::4], 4)
         for row, slot in zip(rows, slots, strict=True):
             builder.store(row, slot)
 

@@ -12,7 +12,7 @@ import numpy as np
 from evocore.kernels.board import NOTHING, claim, release
 from evocore.kernels.compiling import Array, allocating, helper, inlined, kernel
 from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, fma_exact, load, registers, store, transpose
-from evocore.kernels.maths import SIGMOID_SCALE, scaled_sigmoid
+from evocore.kernels.maths import SIGMOID_SCALE, clamped, sigmoid_of_clamped, slope
 from evocore.kernels.streams import draw, shuffle_into
 from evocore.model.genes import plasticity
 from evocore.what_where.shapes import CELLS, USUAL_LIT
@@ -59,6 +59,8 @@ class Block(NamedTuple):
     """A row of the table, and after its `width` a zero for each unit: the weights from a cell that is not there."""
     hidden: Bank
     """The units' activities for each pattern of a batch, which begin `at` a multiple of `units`."""
+    outputs: Bank
+    """Likewise the outputs of both tasks."""
     blame: Bank
     expressed: Bank
     """1 where a unit feeds a task, task by task."""
@@ -78,7 +80,7 @@ def network_table(count: int, columns: int) -> Array:
 @helper
 def _enter(networks: Array, architecture: Array, number: int, company: int, block: Block) -> None:
     """Bring the block of this number into the lanes."""
-    units, width, w, _, _, expressed, feeders = block
+    units, width, w, _, _, _, expressed, feeders = block
     first = number * LANES
     for k in range(0, width, LANES):
         for lane in range(LANES):
@@ -108,57 +110,72 @@ def _row(block: Block, lit: Array, pattern: int, place: int) -> int:
 
 
 @inlined
-def _see(block: Block, lit: Array, pattern: int, at: int) -> None:
-    """Only lit cells contribute. The first five are summed in one pass, which is all that the papers' shapes need."""
-    units, w, hidden = block.units, block.w, block.hidden
+def _sum_cells(block: Block, lit: Array, pattern: int, count: int, at: int) -> None:
+    """The hidden units' inputs, to which only the `count` lit cells contribute."""
+    units, w = block.units, block.w
     a, b, c = _row(block, lit, pattern, 0), _row(block, lit, pattern, 1), _row(block, lit, pattern, 2)
     d, e, bias = _row(block, lit, pattern, 3), _row(block, lit, pattern, 4), WEIGHTS_PER_UNIT * units
     for j in range(units):
-        hidden[at + j] = ((w[a + j] + w[b + j]) + (w[c + j] + w[d + j]) + (w[e + j] + w[bias + j])) * SIGMOID_SCALE
-    for place in range(USUAL_LIT, lit[pattern, CELLS]):
-        row = lit[pattern, place] * units
-        for j in range(units):
-            hidden[at + j] = fma(w[row + j], SIGMOID_SCALE, hidden[at + j])
-    for j in range(units):
-        hidden[at + j] = scaled_sigmoid(hidden[at + j])
+        total = ((w[a + j] + w[b + j]) + (w[c + j] + w[d + j]) + (w[e + j] + w[bias + j])) * SIGMOID_SCALE
+        for place in range(USUAL_LIT, count):
+            total = fma(w[lit[pattern, place] * units + j], SIGMOID_SCALE, total)
+        block.hidden[at + j] = clamped(total)
 
 
 @inlined
-def _answer(block: Block, task: int, at: int, outputs: Bank) -> None:
-    units, _, w, hidden, _, expressed, feeders = block
+def _sum_links(block: Block, task: int, at: int, to: int) -> None:
+    """The inputs of a task's outputs."""
+    units, _, w, hidden, outputs, _, expressed, feeders = block
+    totals = registers()
     for o in range(CHOICES):
-        outputs[o] = w[PARAMETERS_PER_UNIT * units + task * CHOICES + o]
+        totals[o] = w[PARAMETERS_PER_UNIT * units + task * CHOICES + o]
     for place in range(feeders[task, units]):
         j = feeders[task, place]
         activity = hidden[at + j] * expressed[task * units + j]
         for o in range(CHOICES):
-            outputs[o] = fma(w[INPUTS * units + j * OUTPUTS + task * CHOICES + o], activity, outputs[o])
+            totals[o] = fma(w[INPUTS * units + j * OUTPUTS + task * CHOICES + o], activity, totals[o])
     for o in range(CHOICES):
-        outputs[o] = scaled_sigmoid(outputs[o] * SIGMOID_SCALE)
+        outputs[to + o] = clamped(totals[o] * SIGMOID_SCALE)
+
+
+@inlined
+def _answer(block: Block, lit: Array, first: int, batch: int) -> None:
+    """Fill `hidden` and `outputs` for so many patterns. Short loops that each do one thing overlap best."""
+    for k in range(batch):
+        count = lit[first + k, CELLS]
+        if count <= USUAL_LIT:  # All that the papers' shapes need, and with no inner loop.
+            _sum_cells(block, lit, first + k, USUAL_LIT, k * block.units)
+        else:
+            _sum_cells(block, lit, first + k, count, k * block.units)
+    for k in range(batch * block.units):
+        block.hidden[k] = sigmoid_of_clamped(block.hidden[k])
+    for task in range(2):
+        for k in range(batch):
+            _sum_links(block, task, k * block.units, k * OUTPUTS + task * CHOICES)
+    for k in range(batch * OUTPUTS):
+        block.outputs[k] = sigmoid_of_clamped(block.outputs[k])
 
 
 @allocating
 def _block_for(networks: Array, architecture: Array) -> Block:
     units, width = architecture.shape[1], networks.shape[1]
-    feeders = np.empty((2, units + 1), np.int64)
-    return Block(units, width, bank(width + units), bank(_BATCH * units), bank(units), bank(2 * units), feeders)
+    w, hidden, outputs = bank(width + units), bank(_BATCH * units), bank(_BATCH * OUTPUTS)
+    return Block(units, width, w, hidden, outputs, bank(units), bank(2 * units), np.empty((2, units + 1), np.int64))
 
 
 @allocating
 def score_block(networks: Array, architecture: Array, number: int, lit: Array, errors: Array) -> None:
     """Half the summed squared error of each task."""
-    block, totals, outputs = _block_for(networks, architecture), bank(2), registers()
+    block, totals = _block_for(networks, architecture), bank(2)
     _enter(networks, architecture, number, LANES, block)
     totals[0] = totals[1] = floats(0.0)
     for first in range(0, PATTERNS, _BATCH):
+        _answer(block, lit, first, _BATCH)
         for k in range(_BATCH):
-            _see(block, lit, first + k, k * block.units)
-        for task in range(2):
-            for k in range(_BATCH):
-                _answer(block, task, k * block.units, outputs)
+            for task in range(2):
                 total = floats(0.0)
                 for o in range(CHOICES):
-                    miss = _TARGETS[first + k, task, o] - outputs[o]
+                    miss = _TARGETS[first + k, task, o] - block.outputs[k * OUTPUTS + task * CHOICES + o]
                     total = fma(miss, miss, total)
                 totals[task] = totals[task] + total
     for lane in range(min(LANES, len(errors) - number * LANES)):
@@ -182,6 +199,20 @@ def _rates_at(epoch: int, rates: Array, number: int, rate: Bank) -> None:
     for lane in range(min(LANES, len(rates) - number * LANES)):
         i = number * LANES + lane
         rate[0, lane] = rates[i, 0] * (1.0 if rates[i, 1] == 1 else plasticity(rates[i, 1], rates[i, 2], epoch))
+
+
+@inlined
+def _find_steps(block: Block, task: int, pattern: int, rate: Lanes, teaching: Teaching) -> None:
+    """Turn each output into its step, which its bias takes at once."""
+    margin, span = np.float32(teaching.target_margin), np.float32(1 - 2 * teaching.target_margin)
+    weighted = rate * teaching.task_weights[task]
+    slope_rate = weighted * (0.0 if teaching.cross_entropy else 1.0)
+    flat_rate = weighted * (_MEAN_SLOPE if teaching.cross_entropy else teaching.slope_offset)
+    for o in range(CHOICES):
+        y, k = block.outputs[task * CHOICES + o], PARAMETERS_PER_UNIT * block.units + task * CHOICES + o
+        miss = fma_exact(span, _TARGETS[pattern, task, o], margin) - y
+        block.outputs[task * CHOICES + o] = step = miss * fma(slope(y), slope_rate, flat_rate)
+        block.w[k] = fma_exact(step, 1.0 if teaching.biases else 0.0, block.w[k])
 
 
 @inlined
@@ -213,18 +244,11 @@ def learning_kernel(
     """
 
     @inlined
-    def learn_outputs(block: Block, task: int, pattern: int, rate: Lanes, teaching: Teaching) -> None:
-        units, _, w, hidden, blame, expressed, feeders = block
-        margin, span = np.float32(teaching.target_margin), np.float32(1 - 2 * teaching.target_margin)
-        weighted, outputs = rate * teaching.task_weights[task], registers()
-        slope_rate = weighted * (0.0 if teaching.cross_entropy else 1.0)
-        flat_rate = weighted * (_MEAN_SLOPE if teaching.cross_entropy else teaching.slope_offset)
-        _answer(block, task, 0, outputs)
+    def learn_outputs(block: Block, task: int) -> None:
+        units, _, w, hidden, outputs, blame, expressed, feeders = block
+        steps = registers()
         for o in range(CHOICES):
-            y, k = outputs[o], PARAMETERS_PER_UNIT * units + task * CHOICES + o
-            miss = (margin + span * _TARGETS[pattern, task, o]) - y
-            outputs[o] = miss * fma(fma(y, y * -1.0, y), slope_rate, flat_rate)
-            w[k] = fma_exact(outputs[o], 1.0 if teaching.biases else 0.0, w[k])
+            steps[o] = outputs[task * CHOICES + o]
         for feeder in range(feeders[task, units]):
             j = feeders[task, feeder]
             feeds = expressed[task * units + j]
@@ -232,17 +256,17 @@ def learning_kernel(
             for o in range(CHOICES):
                 k = INPUTS * units + j * OUTPUTS + task * CHOICES + o
                 weight = w[k]
-                total = fma(weight, outputs[o], total)
-                w[k] = allowed(block, k, fma(activity, outputs[o], weight))
+                total = fma(weight, steps[o], total)
+                w[k] = allowed(block, k, fma(activity, steps[o], weight))
             blame[j] = fma_exact(total, feeds, blame[j])
 
     @inlined
     def learn_cells(block: Block, lit: Array, pattern: int, count: int, biases: bool) -> None:
-        units, _, w, hidden, blame, _, _ = block
+        units, _, w, hidden, _, blame, _, _ = block
         a, b, c, d = lit[pattern, 0], lit[pattern, 1], lit[pattern, 2], lit[pattern, 3]
         cells = (a, b, c, d, lit[pattern, 4], lit[pattern, 5], lit[pattern, 6], lit[pattern, 7], lit[pattern, 8])
         for j in range(units):
-            step, bias = blame[j] * fma(hidden[j], hidden[j] * -1.0, hidden[j]), WEIGHTS_PER_UNIT * units + j
+            step, bias = blame[j] * slope(hidden[j]), WEIGHTS_PER_UNIT * units + j
             for place in range(count):
                 k = cells[place] * units + j
                 w[k] = allowed(block, k, w[k] + step)
@@ -270,11 +294,13 @@ def learning_kernel(
                 _rates_at(epoch, rates, number, rate)
                 shuffle_into(order, draw(teaching.key, epoch))
                 for place in range(PATTERNS):
-                    _see(block, lit, order[place], 0)
+                    _answer(block, lit, order[place], 1)
                     for j in range(block.units):
                         block.blame[j] = floats(0.0)
                     for task in range(2):
-                        learn_outputs(block, task, order[place], rate[0], teaching)
+                        _find_steps(block, task, order[place], rate[0], teaching)
+                    for task in range(2):
+                        learn_outputs(block, task)
                     learn_inputs(block, lit, order[place], teaching.biases)
                 upkeep(block, epoch)
             _leave(networks, number, block)

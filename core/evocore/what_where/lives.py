@@ -6,7 +6,7 @@ from evocore.kernels.compiling import Array
 from evocore.kernels.crew import Crew
 from evocore.kernels.lanes import LANES
 from evocore.kernels.processor import MAX_LANES
-from evocore.what_where.kernels import Teaching, score
+from evocore.what_where.kernels import Teaching, network_table, score
 from evocore.what_where.links.constraints import Ranges, Signs
 from evocore.what_where.links.rewiring import Development, Pruning
 from evocore.what_where.links.rule import LinkRule
@@ -35,7 +35,9 @@ def teach(
     Returns which networks diverged; their weights are set to zero.
     """
     # Teaching with zeros changes nothing but −0 into 0, which a digest sees: then all CPUs must teach the same links.
-    company = MAX_LANES if np.signbit(table[table == 0]).any() else LANES
+    signed, count = np.signbit(table[table == 0]).any(), len(architecture)
+    # Otherwise like architectures share a block, which then has fewer links to teach.
+    company, order = (MAX_LANES, np.arange(count)) if signed else (LANES, np.lexsort(architecture.T))
     teaching = Teaching(
         epochs.start,
         len(epochs),
@@ -47,10 +49,13 @@ def teach(
         settings.task_weights,
         company,
     )
-    crew.share(len(table) // LANES, link_rule(settings).kernel(), table, architecture, shapes.lit, rates, teaching)
+    learn, seated = link_rule(settings).kernel(), network_table(*table.shape)
+    np.take(table, order, axis=0, out=seated[:count], mode="clip")  # Any other mode makes one more copy.
+    crew.share(len(table) // LANES, learn, seated, architecture[order], shapes.lit, rates[order], teaching)
+    table[order] = seated[:count]
     diverged = np.asarray(~np.isfinite(table).all(axis=1))
     table[diverged] = 0
-    return diverged[: len(architecture)]
+    return diverged[:count]
 
 
 def errors_of(table: Array, architecture: Array, shapes: Shapes, crew: Crew) -> Array:

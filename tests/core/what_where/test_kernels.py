@@ -8,6 +8,7 @@ from evocore.kernels.crew import Crew
 from evocore.kernels.lanes import where
 from evocore.what_where import lives, task
 from evocore.what_where.kernels import learning_kernel, network_table
+from evocore.what_where.links import rule
 from evocore.what_where.settings import WhatWhereSettings
 from evocore.what_where.shapes import Shapes, shape_set
 from reference import streams
@@ -140,7 +141,7 @@ def keep_a_share(block, epoch):
 
 
 def test_a_rule_for_links_composes_with_backpropagation(monkeypatch):
-    monkeypatch.setattr(lives, "learn", learning_kernel(never_negative, keep_a_share))
+    monkeypatch.setattr(rule, "learn", learning_kernel(never_negative, keep_a_share))
     (table, architecture), settings = population(2, 0.5), learning(epochs=1)
     table[:, :810], table[:2, 810] = np.abs(table[:, :810]), (0.5, 0.25)
     expected, (retinas, targets) = np.float64(table[1, :810]), reference.task()

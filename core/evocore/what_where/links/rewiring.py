@@ -10,6 +10,7 @@ import numpy as np
 
 from evocore.kernels.compiling import Array, inlined
 from evocore.kernels.lanes import Lanes, floats, reinterpret, where
+from evocore.kernels.maths import magnitude
 from evocore.kernels.streams import words
 from evocore.model.experiment import ArraySpec, State
 from evocore.what_where.kernels import Block, learning_kernel
@@ -36,11 +37,6 @@ def _if_it_exists(block: Block, k: int, weight: Lanes) -> Lanes:
 
 
 @inlined
-def _size(weight: Lanes) -> Lanes:
-    return reinterpret(reinterpret(weight) & 0x7FFFFFFF)
-
-
-@inlined
 def _grow(block: Block, epoch: int) -> None:
     w, links = block.w, OUTPUTS * block.units
     low, high = reinterpret(w[_column(block, _NUMBERS, _LOW)]), reinterpret(w[_column(block, _NUMBERS, _HIGH)])
@@ -55,11 +51,11 @@ def _prune(block: Block, unit: int) -> None:
     """A unit keeps its strongest link, so that it always has a kind."""
     w, first, strongest = block.w, INPUTS * block.units, floats(0.0)
     for link in range(unit * OUTPUTS, (unit + 1) * OUTPUTS):
-        strongest = where(strongest < _size(w[first + link]), _size(w[first + link]), strongest)
+        strongest = where(strongest < magnitude(w[first + link]), magnitude(w[first + link]), strongest)
     weakest = w[_column(block, _NUMBERS, _WEAKEST)]
     weakest = where(strongest < weakest, strongest, weakest)
     for link in range(unit * OUTPUTS, (unit + 1) * OUTPUTS):
-        weak, exists = _size(w[first + link]) < weakest, _column(block, _EXISTS, link)
+        weak, exists = magnitude(w[first + link]) < weakest, _column(block, _EXISTS, link)
         w[first + link], w[exists] = where(weak, 0.0, w[first + link]), where(weak, 0.0, w[exists])
 
 

@@ -97,12 +97,13 @@ def _clear_stale_drafts(own: Path) -> None:
 
 @contextmanager
 def _draft_for(path: AnyPath) -> Iterator[tuple[Path, Path]]:
+    if sys.platform == "win32" and _NOT_ON_WINDOWS.search(Path(path).name):  # Even resolving a device's name may fail.
+        cause = "Windows allows none of < > : \" | ? * in a name, and no device's name such as CON"
+        raise SaveError(f"Cannot write {path}: {cause}.")
     target = Path(os.path.realpath(path))  # Write through a link, rather than over it.
     draft = target.parent / f".evogui-{secrets.token_hex(8)}.tmp"
     kept = ""
     try:
-        if sys.platform == "win32" and _NOT_ON_WINDOWS.search(Path(path).name):
-            raise OSError("Windows allows none of < > : \" | ? * in a name, and no device's name such as CON")
         try:
             target.parent.stat()  # Newer Pythons' `is_dir` would take a forbidden folder for a missing one.
         except FileNotFoundError:

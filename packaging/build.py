@@ -8,7 +8,6 @@ import platform
 import shutil
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 from machines import CACHE, ROOT, SYSTEM, Machine, Wine, build_wheel, call, emptied, provide
@@ -24,7 +23,7 @@ def freeze(machine: Machine, work: Path) -> str:
     wheel = build_wheel(work / "wheel")
     python = machine.python_with(f"build-{machine.system}", wheel, "", "pyinstaller")
     if machine.system == "linux":  # What Qt needs must be here, to be taken along.
-        provide("binutils", *machine.run(python, "-P", "-m", "evogui.display", show=False).split())
+        provide("binutils", "xz-utils", *machine.run(python, "-P", "-m", "evogui.display", show=False).split())
     folders = ("--workpath", work / "analysis", "--distpath", work / "frozen")
     machine.run(python, "-P", "-m", "PyInstaller", "--log-level", "WARN", *folders, HERE / "evogui.spec", cwd=work)
     return f"evogui-{wheel.name.split('-')[1]}-{machine.system}"
@@ -38,13 +37,8 @@ def linux(work: Path, quick: bool) -> Path:
     folder = work / "frozen" / "evogui"
     shutil.copy(work / LICENCES, folder)
     shutil.copy(work / "icon.png", folder)
-
-    def for_everyone(member: tarfile.TarInfo) -> tarfile.TarInfo:
-        mode = 0o755 if member.mode & 0o100 else 0o644
-        return member.replace(uid=0, gid=0, uname="", gname="", mode=mode, deep=False)
-
-    with tarfile.open(download, "w:xz", preset=0 if quick else 6) as archive:
-        archive.add(folder, folder.name, filter=for_everyone)
+    for_everyone = ("--owner=0", "--group=0", "--mode=a+rX,go-w")
+    call("tar", "-cf", download, "-I", f"xz -{0 if quick else 6}", *for_everyone, "-C", folder.parent, folder.name)
     return download
 
 
@@ -71,9 +65,8 @@ def installer(wine: Wine, work: Path, name: str) -> Path:
     (work / "files.wxs").write_text(tool("wixl-heat", "--prefix", f"{folder}/", *placing, given=files))
     tool("sh", "-c", "cp -r /usr/share/wixl-*/ext . && cp *.bmp ext/ui/bitmaps")  # Its dialogs, with our pictures.
     values = ("-D", f"Folder={folder}", "-D", "Win64=yes", "-D", f"Version={name.split('-')[1]}")
-    tool(
-        "wixl", "-a", "x64", "--extdir", "ext", "--ext", "ui", *values, "-o", download, HERE / "evogui.wxs", "files.wxs"
-    )
+    dialogs = ("--extdir", "ext", "--ext", "ui")
+    tool("wixl", "-a", "x64", *dialogs, *values, "-o", download, HERE / "evogui.wxs", "files.wxs")
     return download
 
 

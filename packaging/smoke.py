@@ -11,7 +11,6 @@ import re
 import shutil
 import struct
 import sys
-import tarfile
 import tomllib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -69,8 +68,7 @@ class Installed:
 @contextmanager
 def linux(download: Path, work: Path) -> Iterator[Installed]:
     share, home = emptied(work / "share"), emptied(work / "home")
-    with tarfile.open(download) as archive:
-        archive.extractall(share / AWKWARD, filter="tar")
+    call("tar", "-xf", download, "-C", emptied(share / AWKWARD))
     folder = share / AWKWARD / "evogui"
     require(not any(path.is_symlink() for path in folder.rglob("*")), "it has no links, which a share may refuse")
     with BareLinux(share, home) as machine:

@@ -35,9 +35,9 @@ def teach(
     Returns which networks diverged; their weights are set to zero.
     """
     # Teaching with zeros changes nothing but −0 into 0, which a digest sees: then all CPUs must teach the same links.
-    signed, count = np.signbit(table[table == 0]).any(), len(architecture)
+    signed, count = np.signbit(table[table == 0]).any(), len(rates)
     # Otherwise like architectures share a block, which then has fewer links to teach.
-    company, order = (MAX_LANES, np.arange(count)) if signed else (LANES, np.lexsort(architecture.T))
+    company, order = (MAX_LANES, np.arange(count)) if signed else (LANES, np.lexsort(architecture[:count].T))
     teaching = Teaching(
         epochs.start,
         len(epochs),
@@ -51,11 +51,12 @@ def teach(
     )
     learn, seated = link_rule(settings).kernel(), network_table(*table.shape)
     np.take(table, order, axis=0, out=seated[:count], mode="clip")  # Any other mode makes one more copy.
-    crew.share(len(table) // LANES, learn, seated, architecture[order], shapes.lit, rates[order], teaching)
+    designs = np.vstack([architecture[order], architecture[count:]])  # Any further ones are only company.
+    crew.share(len(table) // LANES, learn, seated, designs, shapes.lit, rates[order], teaching)
     table[order] = seated[:count]
     diverged = np.asarray(~np.isfinite(table).all(axis=1))
     table[diverged] = 0
-    return diverged[:count]
+    return diverged[: len(architecture)]
 
 
 def errors_of(table: Array, architecture: Array, shapes: Shapes, crew: Crew) -> Array:

@@ -131,11 +131,13 @@ class Controls(QFrame):
         for layout in (self._main, *(fold.rows for fold in self.folds.values())):
             empty(layout)
         self.rows, self._fold_of = {}, {}
+        idle, on_show = chosen.settings.unavailable(), 0
         for name, info in chosen.settings.describe().items():
             self.rows[name] = SettingRow(info, getattr(chosen.settings, name))
             self.rows[name].edited.connect(partial(self._edit, name))
             self.rows[name].page_wanted.connect(partial(self.page_wanted.emit, name))
-            if info.place == "main" and self._main.count() < MAX_ON_SHOW:
+            if info.place == "main" and on_show < MAX_ON_SHOW:
+                on_show += name not in idle
                 self._main.addWidget(self.rows[name])
             else:
                 self._fold_of[name] = self.folds.get(info.place, self.folds["more"])
@@ -149,10 +151,11 @@ class Controls(QFrame):
             return
         draft = self.draft()
         described, reasons, cautions = draft.describe(), draft.unavailable(), draft.cautions()
+        hidden = self._hidden.union(draft.left_out())
         for name, setting_row in self.rows.items():
             reason, running = reasons.get(name, ""), getattr(self._running, name)
             setting_row.show_setting(getattr(draft, name), described[name], reason, running, cautions.get(name, ""))
-            setting_row.setVisible(name not in self._hidden and (not reason or name in self._fold_of))
+            setting_row.setVisible(name not in hidden and (not reason or name in self._fold_of))
             plain = "waiting" if name in self._waiting else "row"
             set_role(setting_row, "highlighted" if name in self._highlighted else plain)
         self._waiting_text.setText(self.reminder())

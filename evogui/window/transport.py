@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from evocore.base.errors import InputError
 from evocore.base.limits import MAX_SEED, whole_number
-from evocore.model.catalogue import preset_of, presets
+from evocore.model.catalogue import preset_groups, preset_of
 from evogui.services.session import Session
-from evogui.widgets.actions import add
+from evogui.widgets.actions import add, note
 from evogui.widgets.basic import Button, Label, Readout, em, literal, row, tip
 from evogui.widgets.fields import NumberField
 from evogui.widgets.slider import Slider, log_stops, nearest_stop
@@ -72,13 +72,12 @@ class Transport(QFrame):
 
     def _experiment_menu(self) -> QMenu:
         menu = QMenu("&Experiment", self)
-        previous = None
-        for each in presets().values():
-            if previous is not None and previous is not each.experiment:
-                menu.addSeparator()
-            previous = each.experiment
-            choose = partial(self.preset_chosen.emit, each.name)
-            add(menu, literal(each.title), choose, help=each.description).setData(each.name)
+        for heading, members in preset_groups().items():
+            menu.addSeparator()
+            note(menu, literal(heading))  # A section's title would show only in some styles.
+            for each in members:
+                choose = partial(self.preset_chosen.emit, each.name)
+                add(menu, literal(each.title), choose, help=each.description).setData(each.name)
         return menu
 
     def fit(self) -> None:

@@ -82,6 +82,14 @@ def presets() -> dict[str, Preset]:
     return {each.name: each for each in sorted(found, key=lambda each: each.order)}
 
 
+def preset_groups() -> dict[str, list[Preset]]:
+    """By heading. A group stands where its first preset does."""
+    groups: dict[str, list[Preset]] = {}
+    for each in presets().values():
+        groups.setdefault(each.group or each.experiment.title, []).append(each)
+    return groups
+
+
 def preset(name: str) -> Preset:
     if name not in presets():
         raise unknown_name("preset", name, presets())

@@ -7,6 +7,9 @@ from typing import Any
 from evocore.model.experiment import Experiment
 from evocore.model.settings import Settings, Value
 
+BEYOND, DESCRIBED = "Beyond the papers", "Systems that the papers describe"
+"""Groups of presets."""
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -23,6 +26,8 @@ class Preset:
     """Its place in the menu."""
     has_example: bool = True
     """A precomputed run of it is shipped."""
+    group: str = ""
+    """Its heading in the menu; by default the title of its experiment."""
 
 
 @dataclass(frozen=True)

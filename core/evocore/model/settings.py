@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -77,6 +77,10 @@ class Settings(BaseModel):
     def unavailable(self) -> Mapping[str, str]:
         """Settings that make no sense beside the others, each with the reason. They have no effect on a run."""
         return {}
+
+    def left_out(self) -> Collection[str]:
+        """Those of the `unavailable` that belong to another variant of the experiment, and are not even shown."""
+        return ()
 
     def cautions(self) -> Mapping[str, str]:
         """Settings whose values are allowed but limit what a run can reach, each with a few sentences on how."""

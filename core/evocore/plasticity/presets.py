@@ -1,6 +1,6 @@
 """The starting points of the plasticity experiment."""
 
-from evocore.model.presets import Preset
+from evocore.model.presets import DESCRIBED, Preset
 from evocore.plasticity.evolution import Plasticity
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import MOST_EVOLVED_UNITS
@@ -33,7 +33,7 @@ SIZE = Preset(
     "plasticity-size", "Plasticity: evolving size",
     "As G1 with constant rates, but the number of hidden units is a gene, and starts small.",
     EXPERIMENT, PlasticitySettings(evolve_size=True, hidden_units=MOST_EVOLVED_UNITS, age_dependent=False),
-    steps=200, pace=5, order=140, has_example=False,
+    steps=200, pace=5, order=140, has_example=False, group=DESCRIBED,
 )
 # fmt: on
 PRESETS = (SS, G1, G1G1, G1G2, SIZE)

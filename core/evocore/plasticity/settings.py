@@ -1,6 +1,6 @@
 """The settings of the plasticity experiment."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Literal, Self
 
@@ -138,6 +138,9 @@ class PlasticitySettings(Settings):
         if self.evolve_size:
             variant |= {"evolve_size": True, "hidden_units": None}
         return variant
+
+    def left_out(self) -> Collection[str]:
+        return {"old_age", "old_age_deaths", "mastery_errors"} & self.unavailable().keys() if self.evolve_size else ()
 
     def unavailable(self) -> Mapping[str, str]:
         reasons = shared.unavailable(self.selection)

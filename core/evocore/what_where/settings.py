@@ -1,6 +1,6 @@
 """The settings of the What/Where experiment."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal, Self
 
 from pydantic import model_validator
@@ -14,6 +14,8 @@ from evocore.what_where.task import FEWEST_UNITS, MOST_UNITS, PAPER_UNITS, turn_
 
 _RUECKL, _FIRST_SET = shape_set(0), shape_set(1)
 _MODULES = Places("modules")
+_ARCHITECTURE = "architecture architecture_mutation_rate design_what design_where initial_both_share"
+_INHERITED_WEIGHTS = "weight_mutation_rate weight_mutation_size duplication_rate"
 _RULES_OF = {
     "placement places place_mutation_rate place_mutation_size distance_decay safe_length": ("distance",),
     "prune_below": ("distance", "pruning"),
@@ -38,6 +40,15 @@ class WhatWhereSettings(Settings):
         1.0, "Weight mutation size", "A mutation adds a random amount between minus and plus this.",
         low=0, high=100, log_from=1e-3, paper=1.0, live=True, place="main",
     )
+    range_reach: float = setting(
+        3.0, "Reach of a range",
+        "Learning may take a weight this far from its gene. At 0 the weight is inherited; a long reach leaves it free.",
+        low=0, high=100, log_from=1e-2, live=True, place="main",
+    )
+    sign_mutation_rate: float = setting(
+        0.005, "Sign mutation", "The chance that a weight's inherited sign flips.",
+        low=0, high=1, log_from=1e-4, live=True, place="main",
+    )
     selection: shared.SelectionRule = shared.selection()
     selected_fraction: float = shared.selected_fraction(0.2)
     epochs: int = setting(
@@ -60,9 +71,13 @@ class WhatWhereSettings(Settings):
         "After each epoch, a link to an output loses a share of its weight: this × how far it exceeds the safe length.",
         low=0, high=100, log_from=1e-2, live=True, place="main",
     )
+    place_mutation_rate: float = setting(
+        0.03, "Place mutation", "The chance that a unit's inherited place moves.",
+        low=0, high=1, log_from=1e-3, live=True, place="main",
+    )
     safe_length: float = setting(
         0.35, "Safe length", "Links up to this length do not decay. The plane is 1 by 1.",
-        low=0, high=1.5, live=True, place="main",
+        low=0, high=1.5, live=True,
     )
     prune_below: float = setting(
         0.05, "Prune below", "Every ten epochs, links to the outputs that are weaker than this are removed.",
@@ -70,19 +85,6 @@ class WhatWhereSettings(Settings):
     )
     growth_rate: float = setting(
         0.05, "Growth", "The chance, every ten epochs, that an absent link to an output grows, with weight 0.",
-        low=0, high=1, log_from=1e-3, live=True, place="main",
-    )
-    range_reach: float = setting(
-        3.0, "Reach of a range",
-        "Learning may take a weight this far from its gene. At 0 the weight is inherited; a long reach leaves it free.",
-        low=0, high=100, log_from=1e-2, live=True, place="main",
-    )
-    sign_mutation_rate: float = setting(
-        0.005, "Sign mutation", "The chance that a weight's inherited sign flips.",
-        low=0, high=1, log_from=1e-4, live=True, place="main",
-    )
-    place_mutation_rate: float = setting(
-        0.03, "Place mutation", "The chance that a unit's inherited place moves.",
         low=0, high=1, log_from=1e-3, live=True, place="main",
     )
     place_mutation_size: float = setting(
@@ -235,6 +237,11 @@ class WhatWhereSettings(Settings):
             raise ValueError(f"places has {placed} hidden units and the 18 outputs, but hidden_units is {units}.")
         return self
 
+    def left_out(self) -> Collection[str]:
+        others = [name for names, owners in _RULES_OF.items() if self.rule not in owners for name in names.split()]
+        idle = {*_ARCHITECTURE.split(), *_INHERITED_WEIGHTS.split()} & self.unavailable().keys()
+        return {*others, *(() if self.rule == "none" else idle)}
+
     def cautions(self) -> Mapping[str, str]:
         idle = self.unavailable()
         doubts = {"shapes": self.shapes.doubts, "other_shapes": self.other_shapes.doubts}
@@ -265,8 +272,7 @@ class WhatWhereSettings(Settings):
         fixed = self.architecture == "fixed" and not placed
         draws_genes = self.inherits_weights or ranged
         more_genes = draws_genes or genes_learn or self.rule == "signs"
-        uninherited = "duplication_rate" if ranged else "weight_mutation_rate weight_mutation_size duplication_rate"
-        architecture = "architecture architecture_mutation_rate design_what design_where initial_both_share"
+        uninherited = "duplication_rate" if ranged else _INHERITED_WEIGHTS
         rules = (
             (self.loss == "cross-entropy", "slope_offset", "cross-entropy leaves the outputs no flat spot."),
             (not genes_learn, "age_dependent gene_mutation_size", "it needs evolve_learning."),
@@ -282,7 +288,7 @@ class WhatWhereSettings(Settings):
             (self.shape_set != 0, "shapes", "shape_set chooses them."),
             (self.swap_every == 0, "other_shapes", "it needs swap_every."),
             (self.inherits_weights, "link_rule", "it needs weights = learned."),
-            (placed, architecture, "with link_rule = distance, every network is born with all its links."),
+            (placed, _ARCHITECTURE, "with link_rule = distance, every network is born with all its links."),
             (self.placement == "genes", "places", "it needs placement = hand."),
             (self.placement == "hand", "place_mutation_rate place_mutation_size", "the places are set by hand."),
             *(

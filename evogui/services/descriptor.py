@@ -37,6 +37,8 @@ class Tool(Generic[WidgetT]):
     """The endings of the files that it takes when they are dropped on the window."""
     edits: tuple[str, ...] = ()
     """Settings of text whose rows in the settings panel open this tool."""
+    applies: Callable[[Any], bool] = lambda settings: True
+    """Whether it is offered for a run with these settings."""
 
 
 @dataclass(frozen=True)

@@ -157,7 +157,9 @@ class BenchPage(PlotPage):
         shown = self.host.settings_on_show()
         fixed = isinstance(shown, WhatWhereSettings) and shown.architecture == "fixed"
         free = {"architecture_mutation_rate": WhatWhereSettings().architecture_mutation_rate} if fixed else {}
-        founded = shown.changed(design_settings(self.designs[number]) | free)
+        # Where places decide the links, a design could not.
+        unplaced = {"link_rule": "none"} if isinstance(shown, WhatWhereSettings) and shown.rule == "distance" else {}
+        founded = shown.changed(design_settings(self.designs[number]) | free | unplaced)
 
         def begin() -> None:
             session.start(preset_of(frame), frame.seed, founded, self.host.show_views)

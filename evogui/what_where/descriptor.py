@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from evogui.services.host import Host
     from evogui.what_where.bench import BenchPage
     from evogui.what_where.learner import LearnerPage
+    from evogui.what_where.links.development import DevelopmentPage
     from evogui.what_where.probe import ProbePage
     from evogui.what_where.shapes import ShapesPage
 
@@ -44,6 +45,21 @@ def _shapes(host: "Host") -> "ShapesPage":
     return ShapesPage(host)
 
 
+def _development(host: "Host") -> "DevelopmentPage":
+    from evogui.what_where.links.development import DevelopmentPage
+
+    return DevelopmentPage(host)
+
+
+DEVELOPMENT = Tool(
+    "development",
+    "Development",
+    _development,
+    "Watch the selected network's links wither, and drag its units to other places.",
+    opens_on="plane",
+    edits=("places",),
+    applies=lambda settings: settings.rule == "distance",
+)
 LEARNER = Tool("learner", "Watch it learn", _learner, "Replay the selected network's learning, epoch by epoch.")
 SHAPES = Tool("shapes", "Shapes", _shapes, "Draw the task's nine shapes.", edits=("shapes", "other_shapes"))
 PROBE = Tool("probe", "Probe", _probe, "Show the selected network any pattern, and lesion its hidden units.")
@@ -64,13 +80,14 @@ DESCRIPTOR = AppDescriptor(
     logarithmic=("learning_rate", "initial_range", "beta", "tau"),
     alternation=Alternation("swap_every", turn_at, "other shapes", "Shapes swapped"),
     report=ReportPart(paragraphs, figures),
-    pages=(PROBE, LEARNER, BENCH, SHAPES),
+    pages=(DEVELOPMENT, PROBE, LEARNER, BENCH, SHAPES),
     demos={
         "lesion-what": _lesion(WHAT),
         "lesion-where": _lesion(WHERE),
         "lesion-both": _lesion(BOTH),
         "race": _RACE,
         "learn": _LEARN,
+        "develop": Demo(DEVELOPMENT, lambda page: page.play_from_birth(), lambda page: page.playing),
     },
     introduction=INTRODUCTION,
 )

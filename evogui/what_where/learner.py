@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from evocore.what_where.learner import Learner, Schooling
 from evocore.what_where.task import design, usual_modules
@@ -31,8 +32,8 @@ _SLOW_START = 12
 _HINT = "click a unit to change its kind · click a shape or a place"
 
 
-class LearnerPage(PlotPage):
-    name = "learning"
+class SchoolingPage(PlotPage):
+    """Plays the selected network's life, or that of a variant which the user tries out."""
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -40,33 +41,31 @@ class LearnerPage(PlotPage):
         self.evolved = self.tried = Learner.of(self.picker.frame, 0)
         self.moment: int | None = None
         """None is the end of its life."""
-        self.pattern = 4
         self.hovered: int | None = None
         self.lived, self.trying = (Chaser(self, host.jobs, Learner.replaying) for _ in range(2))
         self._timer = timer(self, EPOCH_MS, self._learn_on)
-        self._build()
-        self.picker.changed.connect(self._take_individual)
-        for chaser in (self.lived, self.trying):
-            chaser.changed.connect(self.redraw)
-
-    def _build(self) -> None:
         self.play_button = Button("Replay", self._toggle, "primary", "play", "Play this life epoch by epoch.")
         self.epoch_slider = Slider("Epoch")
         self.epoch_slider.setToolTip(tip("Go to any epoch."))
-        self.shared_button = Button("Shared", lambda: self.try_design(False), help="What if every unit fed both tasks?")
-        self.split_button = Button("Split", lambda: self.try_design(True), help="What if it had Rueckl's modules?")
-        self.reset_button = Button("Reset", self.reset, help="Back to the architecture that it really had.")
-        self.flow, self.curves, self.patterns = self.card(KeyedPlot()), self.card(PlotWidget()), self.card(KeyedPlot())
-        middle = beside((self.flow, 3), (stacked((self.curves, 1), (self.patterns, 1)), 2))
-        trials = ((button, 0) for button in (self.shared_button, self.split_button, self.reset_button))
-        foot = beside((self.play_button, 0), (Label("Epoch", "heading"), 0), (self.epoch_slider, 1), *trials)
-        self.setLayout(stacked((beside((self.picker, 1), (self.export_button, 0)), 0), (middle, 1), (foot, 0)))
+        self.curves = self.card(PlotWidget())
+        self.build()
         self.epoch_slider.valueChanged.connect(self.show_moment)
-        self.flow.hovered.connect(self._hover)
-        for card in (self.flow, self.patterns):
-            card.clicked.connect(self._click)
         for signal in (self.curves.clicked, self.curves.dragged):
-            signal.connect(self._point_at_epoch)
+            signal.connect(self.point_at_epoch)
+        self.picker.changed.connect(self.take_individual)
+        for chaser in (self.lived, self.trying):
+            chaser.changed.connect(self.redraw)
+
+    def build(self) -> None:
+        """Lay out the `head`, the `curves`, the `foot` and the page's own parts."""
+        raise NotImplementedError
+
+    def head(self) -> QBoxLayout:
+        return beside((self.picker, 1), (self.export_button, 0))
+
+    def foot(self, *buttons: Button) -> QBoxLayout:
+        more = ((button, 0) for button in buttons)
+        return beside((self.play_button, 0), (Label("Epoch", "heading"), 0), (self.epoch_slider, 1), *more)
 
     @property
     def schooling(self) -> Schooling | None:
@@ -97,62 +96,36 @@ class LearnerPage(PlotPage):
         self.moment = None if moment is None or moment >= len(self.evolved.epochs) - 1 else moment
         self.redraw()
 
-    def try_architecture(self, genes: ArrayLike) -> None:
+    def try_out(self, variant: Learner) -> None:
         self.picker.hold()
-        self.tried = self.evolved.with_architecture(genes)
-        self.trying.want(self.tried)
+        self.tried = variant
+        self.trying.want(variant)
         self.redraw()
-
-    def try_design(self, modular: bool) -> None:
-        units = self.evolved.born.units
-        what, where = usual_modules(units) if modular else (0, 0)
-        self.try_architecture(design(what, where, units))
 
     def reset(self) -> None:
         self.tried = self.evolved
         self.trying.want(None)
         self.redraw()
 
-    def plots(self, look: Theme, room: tuple[float, float] | None = None) -> dict[PlotWidget, Plot]:
+    def point_at(self, unit: int | None) -> None:
+        if unit != self.hovered:
+            self.hovered = unit
+            self.redraw()
+
+    def curves_plot(self, look: Theme) -> Plot:
         lives = [life for life in (self.lived.result, self.trying.result) if life]
-        if not lives:
-            return dict.fromkeys(self.cards, Plot("Replaying the life…", []))
-        moment = self._moment_in(lives[-1])
-        network, epoch = lives[-1].network(moment), lives[-1].epochs[moment]
-        hovered = self.hovered if room is None and self.hovered in range(network.units) else None
-        room = room or (self.flow.width() / self.flow.em, self.flow.height() / self.flow.em)
-        flow = flow_plot(network, network.shapes.retinas[self.pattern], self.pattern, hovered, room, look)
-        charts = [
-            replace(each, targets=[t for t in each.targets if t.kind in (UNIT, "output")]) for each in flow.charts
-        ]
-        title = f"{'Yours, epoch' if self.trying.result else 'Epoch'} {epoch:,}: {flow.title.lower()}"
-        patterns = patterns_plot(network, network, self.pattern, look)
-        return {
-            self.flow: replace(flow, title=title, rows=[charts], note=_HINT),
-            self.curves: learning_plot(lives, moment, self.evolved.settings.epochs, self._standing(), look),
-            self.patterns: replace(patterns, legend=[]),
-        }
-
-    def figure_rows(self, look: Theme) -> Rows:
-        plots = self.plots(look, FIGURE_ROOM)
-        return [[(replace(plots[self.flow], note=""), 1)], [(plots[self.curves], 1), (plots[self.patterns], 1)]]
-
-    def caption(self) -> str:
-        genes = ", ".join(f"{len(self.tried.born.module(kind))} {name}" for kind, name in enumerate(kinds.NAMES))
-        altered = f"; yours has {genes}" * (self.tried is not self.evolved)
-        return f"{self.picker.description}{altered}. {caption(self.picker.frame)}"
+        return learning_plot(lives, self.moment_in(lives[-1]), self.evolved.settings.epochs, self._standing(), look)
 
     def redraw(self) -> None:
         super().redraw()
         last = len(self.evolved.epochs) - 1
         self.epoch_slider.show_value(last if self.moment is None else self.moment, last)
-        self.reset_button.setEnabled(self.tried is not self.evolved)
         self.play_button.relabel(*(("Stop", "pause") if self.playing else ("Replay", "play")))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
 
-    def _moment_in(self, life: Schooling) -> int:
+    def moment_in(self, life: Schooling) -> int:
         last = len(life.epochs) - 1
         return last if self.moment is None else min(self.moment, last)
 
@@ -169,7 +142,7 @@ class LearnerPage(PlotPage):
             return "not its own life"
         return "" if self.trying.result else "as in the run"
 
-    def _take_individual(self) -> None:
+    def take_individual(self) -> None:
         self.evolved = Learner.of(self.picker.frame, self.picker.index)
         self.lived.want(self.evolved)
         self.reset()
@@ -189,14 +162,69 @@ class LearnerPage(PlotPage):
             self._timer.setInterval(EPOCH_MS if self.moment >= _SLOW_START else 5 * EPOCH_MS)
             self.redraw()
 
-    def _point_at_epoch(self, pointer: Pointer) -> None:
+    def point_at_epoch(self, pointer: Pointer) -> None:
         self.show_moment(int(np.abs(self.evolved.epochs - pointer.x).argmin()))
 
+
+class LearnerPage(SchoolingPage):
+    name = "learning"
+
+    def build(self) -> None:
+        self.pattern = 4
+        self.shared_button = Button("Shared", lambda: self.try_design(False), help="What if every unit fed both tasks?")
+        self.split_button = Button("Split", lambda: self.try_design(True), help="What if it had Rueckl's modules?")
+        self.reset_button = Button("Reset", self.reset, help="Back to the architecture that it really had.")
+        self.flow, self.patterns = self.card(KeyedPlot()), self.card(KeyedPlot())
+        middle = beside((self.flow, 3), (stacked((self.curves, 1), (self.patterns, 1)), 2))
+        foot = self.foot(self.shared_button, self.split_button, self.reset_button)
+        self.setLayout(stacked((self.head(), 0), (middle, 1), (foot, 0)))
+        self.flow.hovered.connect(self._hover)
+        for card in (self.flow, self.patterns):
+            card.clicked.connect(self._click)
+
+    def try_architecture(self, genes: ArrayLike) -> None:
+        self.try_out(self.evolved.with_architecture(genes))
+
+    def try_design(self, modular: bool) -> None:
+        units = self.evolved.born.units
+        what, where = usual_modules(units) if modular else (0, 0)
+        self.try_architecture(design(what, where, units))
+
+    def plots(self, look: Theme, room: tuple[float, float] | None = None) -> dict[PlotWidget, Plot]:
+        life = self.schooling
+        if life is None:
+            return dict.fromkeys(self.cards, Plot("Replaying the life…", []))
+        moment = self.moment_in(life)
+        network, epoch = life.network(moment), life.epochs[moment]
+        hovered = self.hovered if room is None and self.hovered in range(network.units) else None
+        room = room or (self.flow.width() / self.flow.em, self.flow.height() / self.flow.em)
+        flow = flow_plot(network, network.shapes.retinas[self.pattern], self.pattern, hovered, room, look)
+        charts = [
+            replace(each, targets=[t for t in each.targets if t.kind in (UNIT, "output")]) for each in flow.charts
+        ]
+        title = f"{'Yours, epoch' if self.trying.result else 'Epoch'} {epoch:,}: {flow.title.lower()}"
+        patterns = patterns_plot(network, network, self.pattern, look)
+        return {
+            self.flow: replace(flow, title=title, rows=[charts], note=_HINT),
+            self.curves: self.curves_plot(look),
+            self.patterns: replace(patterns, legend=[]),
+        }
+
+    def figure_rows(self, look: Theme) -> Rows:
+        plots = self.plots(look, FIGURE_ROOM)
+        return [[(replace(plots[self.flow], note=""), 1)], [(plots[self.curves], 1), (plots[self.patterns], 1)]]
+
+    def caption(self) -> str:
+        genes = ", ".join(f"{len(self.tried.born.module(kind))} {name}" for kind, name in enumerate(kinds.NAMES))
+        altered = f"; yours has {genes}" * (self.tried is not self.evolved)
+        return f"{self.picker.description}{altered}. {caption(self.picker.frame)}"
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.reset_button.setEnabled(self.tried is not self.evolved)
+
     def _hover(self, pointer: Pointer | None) -> None:
-        unit = pointer.id if pointer and pointer.kind == UNIT else None
-        if unit != self.hovered:
-            self.hovered = unit
-            self.redraw()
+        self.point_at(pointer.id if pointer and pointer.kind == UNIT else None)
 
     def _click(self, pointer: Pointer) -> None:
         genes = self.tried.born.architecture.copy()

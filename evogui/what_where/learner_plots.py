@@ -10,6 +10,10 @@ from evogui.theme import Theme
 from evogui.what_where import kinds
 
 
+def epoch_axis(epochs: int) -> Axis:
+    return Axis("epoch (√ scale)", 0, max(epochs, 1), whole=True, root=True)
+
+
 def learning_plot(lives: Sequence[Schooling], moment: int, epochs: int, note: str, theme: Theme) -> Plot:
     """The last of `lives` is the one on show, and an earlier one is dashed."""
     shown = lives[-1]
@@ -28,5 +32,5 @@ def learning_plot(lives: Sequence[Schooling], moment: int, epochs: int, note: st
     if len(lives) > 1:
         legend.append(Key("evolved", theme.muted, "dashed"))
     top = round_up(max(1, *(float(life.errors.max()) for life in lives)))
-    x = Axis("epoch (√ scale)", 0, max(epochs, 1), whole=True, root=True)
+    x = epoch_axis(epochs)
     return Plot("Learning", [[Chart(x, Axis("error (√)", 0, top, root=True), layers, name="curves")]], legend, note)

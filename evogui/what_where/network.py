@@ -50,7 +50,7 @@ def network_chart(
     layers += [*census, *_retina_caption(layout, hovered, network, theme, ems)]
 
     def describe(slot: int) -> str:
-        return f"Hidden unit {order[slot] + 1} {_ROLES[network.architecture[order[slot]]]}"
+        return unit_text(network, order[slot])
 
     return Chart(
         Axis("", 0, layout.width),
@@ -69,13 +69,21 @@ def network_chart(
     )
 
 
+def unit_text(network: Network, unit: int) -> str:
+    kind = network.architecture[unit]
+    if network.grown is None:
+        return f"Hidden unit {unit + 1} {_ROLES[kind]}"
+    what, where = network.grown[unit].sum(axis=1)
+    return f"Hidden unit {unit + 1} is {kinds.NAMES[kind]}; links: {what} to What, {where} to Where"
+
+
 def _marks(places: Array, colour: str, shape: Shape, size: float, outline: str | None = None) -> Marks:
     return Marks(places[..., 0], places[..., 1], colour, shape, size, outline=outline, data_sized=True)
 
 
 def _shares(weights: Array) -> Array:
     """Sizes from 0 to 1."""
-    sizes: Array = np.abs(weights) / (np.abs(weights).max() or 1)
+    sizes: Array = np.abs(weights) / (np.abs(weights).max(initial=0) or 1)
     return sizes
 
 
@@ -84,12 +92,12 @@ def _output_links(
 ) -> list[Layer]:
     """Those that are expressed, in three strengths. A silent unit's are the faintest; only a lesion removes them."""
     strength = np.digitize(_shares(network.outgoing * drive[:, None, None]), (0.25, 0.55))
-    carrying = network.expressed & ~np.isin(np.arange(network.units), list(network.lesions))[:, None]
+    carrying = network.links & ~np.isin(np.arange(network.units), list(network.lesions))[:, None, None]
     boost = tone * min(theme.scale, 1.3) * min(layout.thinning, 1)
     layers: list[Layer] = []
     for level, (alpha, width) in enumerate(((0.18, 0), (0.4, 0), (0.7, 1.2 * (theme.scale > 1)))):
         for task, colour in enumerate(kinds.colours(theme)[:2]):
-            shown = (strength[:, task] == level) & carrying[:, task, None]
+            shown = (strength[:, task] == level) & carrying[:, task]
             unit, choice = np.nonzero(shown)
             layers.append(
                 links(units[unit], layout.outputs[task * CHOICES + choice], theme.line(colour), alpha * boost, width)
@@ -110,7 +118,7 @@ def _input_flow(layout: Layout, units: Array, lit: Array, drive: Array, theme: T
 def _unit_weights(network: Network, layout: Layout, place: Array, unit: int, theme: Theme) -> list[Layer]:
     """Its links by size and sign, and on the retina its receptive field: filled to excite, hollow to inhibit."""
     colour = kinds.colours(theme)[network.architecture[unit]]
-    incoming, expressed = network.receptive_fields[unit].ravel(), np.repeat(network.expressed[unit], CHOICES)
+    incoming, expressed = network.receptive_fields[unit].ravel(), network.links[unit].ravel()
     outgoing = network.outgoing[unit].ravel()[expressed]
     layers: list[Layer] = []
     for ends, weights, thickest in ((layout.cells, incoming, 1.6), (layout.outputs[expressed], outgoing, 3.6)):

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from evocore.model.frame import Frame
+from evocore.what_where.modularity import unit_kinds
 from evocore.what_where.task import WHAT, WHERE
 from evogui.plots.data import Array, Axis, Bars, Chart, Image, Layer, Line, Marks, Plot, Targets
 from evogui.plots.scales import number, round_up
@@ -28,8 +30,15 @@ def population_view(scene: Scene) -> Plot:
     if not scene.comparing:
         charts.append(_errors(scene, charts[0]))
     sampled = any(len(frame.ranking) > MOST_ROWS for frame in scene.frames)
-    note = notes(diverged_note(scene), f"{MOST_ROWS} evenly spaced ranks" if sampled else "a row of genes each")
+    each = "as they developed" if "places" in scene.frame.state else "a row of genes each"
+    note = notes(diverged_note(scene), f"{MOST_ROWS} evenly spaced ranks" if sampled else each)
     return Plot("Population", [charts], [*kinds.legend(scene.theme), breeder_key(scene.theme)], note)
+
+
+def _units(frame: Frame, individuals: Array | int) -> Array:
+    """Their architecture genes; or, where places are the genes, the kinds that developed."""
+    state = frame.state
+    return unit_kinds(state["links"][individuals]) if "places" in state else state["architecture"][individuals]
 
 
 def _rows(scene: Scene, run: int) -> tuple[Array, Array, Array]:
@@ -48,7 +57,7 @@ def _genes(scene: Scene, run: int) -> Chart:
     children = children_of(scene.frames[run])[shown]
     between = np.arange(1.5, units)
     layers: list[Layer] = [
-        Image(palette[state["architecture"][shown]], 0.5, end, edges[-1], edges[0]),
+        Image(palette[_units(scene.frames[run], shown)], 0.5, end, edges[-1], edges[0]),
         Bars(between - 0.04, between + 0.04, edges[0], edges[-1], theme.surface),
         breeder_marks(children, edges, 0.5, end, theme),
     ]
@@ -79,7 +88,7 @@ def _genes(scene: Scene, run: int) -> Chart:
 
 def _selected_row(scene: Scene) -> list[Layer]:
     """Magnified, with each gene as its shape."""
-    theme, genes, y = scene.theme, scene.frame.state["architecture"][scene.selected], scene.rank + 1
+    theme, genes, y = scene.theme, _units(scene.frame, scene.selected), scene.rank + 1
     size = min(0.95, scene.room[0] / len(scene.frames) / (2.33 * len(genes)))
     layers: list[Layer] = []
     for kind, (colour, shape) in enumerate(zip(kinds.colours(theme), kinds.SHAPES, strict=True)):

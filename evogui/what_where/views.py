@@ -24,10 +24,14 @@ from evogui.views.time_charts import (
 )
 from evogui.what_where import kinds
 from evogui.what_where.explanations import linkage_view, rewiring_view
+from evogui.what_where.links.limits import limits_view
+from evogui.what_where.links.plane import plane_view
+from evogui.what_where.links.pruning import pruning_view
 from evogui.what_where.network import network_chart
 from evogui.what_where.population import error_limit, population_view
 
 _BINS = 40
+_MODULARITY = Axis("modularity", -0.1, 1.05, ticks=[(0, "0"), (0.5, "0.5"), (1, "1")])
 
 
 def network_view(scene: Scene) -> Plot:
@@ -77,7 +81,7 @@ def histograms_view(scene: Scene) -> Plot:
     )
 
 
-def history_view(scene: Scene) -> Plot:
+def history_view(scene: Scene[WhatWhereSettings]) -> Plot:
     theme, paper = scene.theme, published_marks(scene, PAPER)
     errors, units = (
         [
@@ -99,8 +103,27 @@ def history_view(scene: Scene) -> Plot:
         return Plot("Evolution", time_rows(charts, 3), summary="population means")
     error_axis = linear_axis(scene, "error", ["error_total"], paper.get("error_total", 1))
     charts = [time_chart(scene, errors, error_axis, paper), time_chart(scene, units, units_axis, paper, labelled=False)]
-    rows = time_rows(charts, 2 if scene.room[0] > 2.3 * scene.room[1] else 1)
-    return Plot("Evolution", rows, series_keys([*units, errors[2]]), diverged_note(scene), summary="population means")
+    if "links" in scene.frame.state:
+        charts.append(time_chart(scene, _modularities(scene), _MODULARITY, labelled=False))
+    rows = time_rows(charts, len(charts) if scene.room[0] > 2.3 * scene.room[1] else 1)
+    legend = series_keys([*units, errors[2], *_modularities(scene)[1:]])
+    return Plot("Evolution", rows, legend, diverged_note(scene), summary="population means")
+
+
+def _modularities(scene: Scene[WhatWhereSettings]) -> list[Series]:
+    final = Series("modularity", "modularity", scene.theme.trail, "diamond")
+    inherited = Series("modularity_at_birth", "at birth", scene.theme.faded(scene.theme.trail, 0.45))
+    return [final, inherited] if any(frame.settings.rule == "pruning" for frame in scene.frames) else [final]
+
+
+def modularity_view(scene: Scene[WhatWhereSettings]) -> Plot:
+    series, y, note = _modularities(scene), _MODULARITY, "1: no unit feeds both tasks · 0: chance"
+    if scene.comparing:
+        charts = [
+            replace(time_chart(scene, [each], y, labelled=each is series[0]), title=each.label) for each in series
+        ]
+        return Plot("Modularity", [charts], note=note)
+    return Plot("Modularity", [[time_chart(scene, series, y)]], series_keys(series) * (len(series) > 1), note)
 
 
 def learning_view(scene: Scene[WhatWhereSettings]) -> Plot:
@@ -121,11 +144,17 @@ def learning_view(scene: Scene[WhatWhereSettings]) -> Plot:
 
 
 VIEWS: tuple[View[WhatWhereSettings], ...] = (
+    View("plane", "Development", plane_view, 6, lambda settings: settings.rule == "distance", side_by_side=True),
+    View(
+        "limits", "Inherited limits", limits_view, 6, lambda each: each.rule in ("signs", "ranges"), side_by_side=True
+    ),
+    View("pruning", "Pruning and growth", pruning_view, 6, lambda each: each.rule == "pruning", side_by_side=True),
     View("network", "Network", network_view, 5, side_by_side=True),
     View("learning", "Learning genes", learning_view, 4, lambda settings: settings.learns and settings.evolve_learning),
     View("population", "Population", population_view, 1),
     View("histograms", "Error histograms", histograms_view, 3),
     View("history", "Evolution", history_view, 2),
-    View("rewiring", "Cost of rewiring", rewiring_view, 0),
+    View("modularity", "Modularity", modularity_view, 0),
+    View("rewiring", "Cost of rewiring", rewiring_view, 0, lambda settings: settings.rule != "distance"),
     View("linkage", "Genetic linkage", linkage_view, 0),
 )

@@ -58,7 +58,7 @@ class Workspace(QWidget):
     def offered(self) -> list[Tool]:
         """The tools that serve the run on show."""
         frame = self._session.frame
-        return tools_of(frame.experiment) if frame else []
+        return [tool for tool in tools_of(frame.experiment) if tool.applies(frame.settings)] if frame else []
 
     def show_tool(self, key: str) -> ToolWidget:
         """Raises `InputError` if there is no such tool for the run on show."""

@@ -154,8 +154,8 @@ def side_by_side(first, second):
 
 def threads():
     yield "two threads", "ms a step on one", "on two", "faster by", "two separate runs gain", "target", ""
-    for name in presets():
-        run = open_example(name)
+    for name, each in presets().items():
+        run = open_example(name) if each.has_example else Run.start(name)
         steps, target = steps_for(run), NOISE if name in ONLY_NEVER_SLOWER else 1.8
         entrants = {count: stepper(run, steps, count) for count in (1, 2)}
         entrants["apart"] = partial(side_by_side, stepper(run, steps), stepper(run, steps))

@@ -119,6 +119,15 @@ def test_every_experiment_can_be_chosen_and_stepped(window, drive):
     assert drive.dialogs() == []
 
 
+def test_the_papers_own_experiments_come_first_and_each_group_has_a_heading(window):
+    items = [each for each in window.transport.experiments.actions() if not each.isSeparator()]
+    headings = {each.text(): items[place + 1].data() for place, each in enumerate(items) if not each.isEnabled()}
+    assert list(headings.values()) == [
+        *("what-where-weights", "plasticity-ss", "what-where-cross-entropy", "what-where-development")
+    ]
+    assert list(headings)[::2] == ["What and Where", "Beyond the papers"]
+
+
 @pytest.mark.parametrize("step", [4, 25])
 def test_go_to_step_rewinds_or_runs_on(window, drive, step):
     drive.run_to(10)

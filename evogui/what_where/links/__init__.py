@@ -1,0 +1,1 @@
+"""The pictures of the rules for links: development, inherited limits and pruning."""

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from evocore.base.errors import unknown_name
 from evogui.services.descriptor import Tool
 from evogui.services.host import Host, ToolWidget
-from evogui.widgets.basic import Button, Label, column, em, empty, framed, icon_button, row
+from evogui.widgets.basic import Button, Label, column, em, framed, icon_button, row
+from evogui.widgets.wrapping_row import WrappingRow
 from evogui.window.tools import tools_of
 from evogui.window.welcome import Welcome
 
@@ -39,9 +40,8 @@ class Workspace(QWidget):
         self.pages.addWidget(self.welcome)
         self.pages.setCurrentWidget(self.welcome)
         self.back = Button("Views", self.show_views, "quiet", "back", "Back to the live views (Esc).")
-        self._tabs = row(spacing=2)
-        self._page_bar = framed(row(self.back, self._tabs, None))
-        self._page_bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.tabs: list[Button] = []
+        self._page_bar = WrappingRow(self.back)
         self._panels = QStackedWidget()
         self._panels.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._panel_title = Label(role="title")
@@ -117,20 +117,17 @@ class Workspace(QWidget):
             self._controls_wanted = None
         self.page = page
         pages = [tool for tool in self.offered() if tool.place == "page"]
-        if [tool.key for tool in pages] != [tab.objectName() for tab in self._tab_buttons()]:
-            empty(self._tabs)
+        if [tool.key for tool in pages] != [tab.objectName() for tab in self.tabs]:
+            self.tabs = []
             for tool in pages:
                 tab = Button(tool.title, partial(self.show_tool, tool.key), "quiet", help=tool.help)
                 tab.setObjectName(tool.key)
                 tab.setCheckable(True)
-                self._tabs.addWidget(tab)
-        for tab in self._tab_buttons():
+                self.tabs.append(tab)
+            self._page_bar.fill(self.tabs)
+        for tab in self.tabs:
             tab.setChecked(tab.objectName() == page)
         self._arrange()
-
-    def _tab_buttons(self) -> list[Button]:
-        items = (self._tabs.itemAt(index) for index in range(self._tabs.count()))
-        return [tab for item in items if item and isinstance(tab := item.widget(), Button)]
 
     def _arrange(self) -> None:
         unit, width = em(self), self.window().width()

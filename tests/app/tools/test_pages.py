@@ -108,6 +108,21 @@ def test_the_exported_figure_says_where_it_came_from(page, drive, tmp_path):
     assert all(plot.title in figure for row in page.figure_rows(page.theme) for plot, _ in row)
 
 
+def test_every_tab_is_whole_on_a_small_screen_beside_a_panel(window, drive, qtbot):
+    window.show_tool("shapes")
+    tabs = window.workspace.tabs
+    qtbot.waitUntil(lambda: len({tab.y() for tab in tabs}) == 1)
+    window.resize(1024, 768)
+    window.appearance.projector = True
+    window.show_tool("shelf")
+    qtbot.waitUntil(lambda: len({tab.y() for tab in tabs}) > 1)
+    qtbot.waitUntil(lambda: all(tab.visibleRegion().boundingRect().size() == tab.size() for tab in tabs))
+    qtbot.waitUntil(lambda: tabs[-1].parent().geometry().bottom() < window.workspace.pages.y())
+    assert all(tab.width() >= tab.sizeHint().width() for tab in tabs)
+    drive.click(tabs[-1])
+    assert window.workspace.page == tabs[-1].objectName()
+
+
 def test_an_export_dialog_opens_where_the_last_export_went(window, drive, tmp_path):
     (folder := tmp_path / "slides").mkdir()
     page = window.show_tool("shapes")

@@ -1,0 +1,43 @@
+"""A row that goes on in another line, rather than clip what is in it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+_GAP = 2
+
+
+class WrappingRow(QWidget):
+    def __init__(self, first: QWidget) -> None:
+        super().__init__()
+        self._parts = [first]
+        first.setParent(self)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def fill(self, parts: Sequence[QWidget]) -> None:
+        """These follow the first, and those that did are deleted."""
+        for part in self._parts[1:]:
+            part.hide()
+            part.deleteLater()
+        self._parts[1:] = parts
+        for part in parts:
+            part.setParent(self)
+            part.show()
+        self._flow()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show):
+            self._flow()
+        return super().event(event)
+
+    def _flow(self) -> None:
+        height = max(part.sizeHint().height() for part in self._parts)
+        x = y = 0
+        for part in self._parts:
+            width = part.sizeHint().width()
+            if x and x + width > self.width():
+                x, y = 0, y + height
+            part.setGeometry(x, y, width, height)
+            x += width + _GAP
+        self.setFixedHeight(y + height)

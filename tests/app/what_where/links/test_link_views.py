@@ -5,6 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from app.drawn import Recorder
 from evocore import Crew, Run
 from evocore.what_where.modularity import inherited_links
 from evogui.plots.data import Marks
@@ -61,3 +62,15 @@ def test_pruned_and_grown_links_are_those_that_a_life_changed(frames):
     born, now = inherited_links(frame.state["architecture"][frame.ranking[0]]), frame.state["links"][frame.ranking[0]]
     assert len(marks(plot, "cross").x) == (born & ~now).sum() > 0
     assert len(marks(plot, "triangle").x) == (now & ~born).sum() > 0
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("key", ["plane", "limits", "signs", "pruning"])
+@pytest.mark.parametrize("extreme", [{"hidden_units": 2}, {"hidden_units": 64}, {"epochs": 0, "initial_range": 0}])
+def test_the_pictures_can_be_drawn_at_the_extremes(key, extreme):
+    preset, more = CASES[key]
+    plot = first_plot(Run.start(preset, 1, {"population": 2, "epochs": 10} | more | extreme, Crew(1)).frame())
+    assert all(
+        np.isfinite(axis.high - axis.low) and axis.high != axis.low for axis in (plot.charts[0].x, plot.charts[0].y)
+    )
+    Recorder(plot, 800, 480, theme(False))

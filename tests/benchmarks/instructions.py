@@ -28,7 +28,8 @@ def held_to_avx2(extensions):
     wider = beyond_avx2(extensions)
     # XLA hands some operations to YNNPACK, which heeds no limit; so it is off where it could go further.
     xla = "--xla_cpu_max_isa=AVX2" + (" --xla_cpu_experimental_ynn_fusion_type=" if wider else "")
-    return numba_for(AVX2) | {
+    # Where there is nothing wider, numba and the C are tuned for this very CPU, as they are for its owner.
+    return (numba_for(AVX2) if wider else {}) | {
         "XLA_FLAGS": f"{os.environ.get('XLA_FLAGS', '')} {xla}".strip(),
         "ONEDNN_MAX_CPU_ISA": "AVX2",
         "NPY_DISABLE_CPU_FEATURES": " ".join(wider),

@@ -1,8 +1,9 @@
 """Whole steps through the public API, beside the peers on the same work.
 
-python tests/benchmarks/kernels.py [--native] [ratios] [threads] [populations] [sizes] [without_fma]
+python tests/benchmarks/kernels.py [--native] [--brief] [ratios] [threads] [populations] [sizes] [without_fma]
 
-Everyone is held to AVX2, unless `--native` lets them use all that this CPU has.
+Everyone is held to AVX2, unless `--native` lets them use all that this CPU has. `--brief` takes a few minutes: it
+leaves out plasticity's Python peers, all threads but those of SS, the populations and the sizes.
 It needs the `benchmark` extra and a C compiler. The exit status is 1 if a target is missed or a peer disagrees.
 """
 
@@ -13,11 +14,11 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from multiprocessing import get_context
-from time import perf_counter, thread_time
+from time import perf_counter, process_time, thread_time
 from unittest.mock import patch
 
 import numpy as np
-from instructions import AVX2, held_to_avx2, numba_for, numpy_extensions
+from instructions import held_to_avx2, numba_for, numpy_extensions
 
 from evocore import Crew, Run
 from evocore.examples import open_example
@@ -28,6 +29,7 @@ from evocore.plasticity.task import ETA, LIFETIME, MOMENTUM
 from evocore.what_where.task import PAPER_UNITS, parameter_count
 from evogui.cli.output import print_table
 
+BRIEF = "--brief" in sys.argv
 ROUNDS = 3
 AGREEMENT = 0.1
 """Peers draw other random numbers, so their errors may be this share away from ours."""
@@ -50,16 +52,16 @@ def one_core():
     os.sched_setaffinity(0, allowed)
 
 
-def race(entrants, rounds=ROUNDS):
+def race(entrants, rounds=ROUNDS, clock=process_time):
     """Each one's best time and last result. They take turns, so that a slow spell of the machine hits them all."""
     times, results = dict.fromkeys(entrants, np.inf), {}
     for _ in range(rounds):
         for name, work in entrants.items():
             for _repeat in range(3):
-                started = perf_counter()
+                started = clock()
                 results[name] = work()
-                times[name] = min(times[name], perf_counter() - started)
-                if perf_counter() - started > 0.5:
+                times[name] = min(times[name], clock() - started)
+                if clock() - started > 0.5:
                     break
     return times, results
 
@@ -80,7 +82,7 @@ def verdict(met):
     return "ok" if met else "MISSED"
 
 
-def against(title, steps, ours, peers, target, our_error, target_of_c=None, rounds=5):
+def against(title, steps, ours, peers, target, our_error, target_of_c=None, rounds=ROUNDS):
     times, errors = race({"evogui": ours, **peers}, rounds)
     yield title, "evogui", 1000 * times["evogui"] / steps, our_error, "", "", ""
     builds = [name for name in peers if name.startswith("C,")]
@@ -106,8 +108,9 @@ def plasticity_race(title, run, ours, years, steps, target, target_of_c):
     def lives(peer):
         return [typical(peer(weights, traits, years)) for _ in range(steps)][-1]
 
-    peers = {name: partial(lives, peer) for name, peer in (PYTHON_PEERS | c_builds()).items()}
-    return against(title, steps, ours, peers, target, typical(live_years(networks, years, Crew(1))), target_of_c, 2)
+    peers = {name: partial(lives, peer) for name, peer in (({} if BRIEF else PYTHON_PEERS) | c_builds()).items()}
+    error = typical(live_years(networks, years, Crew(1)))
+    return against(title, steps, ours, peers, target, error, target_of_c, 2)
 
 
 def ratios():
@@ -154,12 +157,12 @@ def side_by_side(first, second):
 
 def threads():
     yield "two threads", "ms a step on one", "on two", "faster by", "two separate runs gain", "target", ""
-    for name, each in presets().items():
-        run = open_example(name) if each.has_example else Run.start(name)
+    for name in ["plasticity-ss"] if BRIEF else presets():
+        run = open_example(name) if preset(name).has_example else Run.start(name)
         steps, target = steps_for(run), NOISE if name in ONLY_NEVER_SLOWER else 1.8
         entrants = {count: stepper(run, steps, count) for count in (1, 2)}
         entrants["apart"] = partial(side_by_side, stepper(run, steps), stepper(run, steps))
-        one, two, apart = race(entrants, 5)[0].values()
+        one, two, apart = race(entrants, 20 if BRIEF else 5, perf_counter)[0].values()
         yield (
             name,
             1000 * one / steps,
@@ -184,7 +187,6 @@ def populations():
             yield name, size, costs[size] / costs[usual], target, verdict(costs[size] / costs[usual] <= target)
 
 
-@cache
 def sizes():
     yield "cost per weight", "hidden units", "beside 18 units", "target", ""
     for name in ("what-where-weights", "what-where-learning"):
@@ -195,6 +197,7 @@ def sizes():
             yield name, units, (ratio := costs[units] / costs[PAPER_UNITS]), 1.25, verdict(ratio <= 1.25)
 
 
+@cache
 def _stepper_of(name):
     run = open_example(name)
     steps = steps_for(run, 0.02)
@@ -209,14 +212,14 @@ def _take_steps(name):
 
 
 def without_fma():
-    yield "one core", "ms a step with AVX2", "without FMA", "slower by", "at most", ""
+    yield "one core", "ms a step with FMA", "without FMA", "slower by", "at most", ""
     with ExitStack() as stack:
-        pools = {cpu: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for cpu in (AVX2, WITHOUT_FMA)}
-        for cpu, pool in pools.items():
-            with patch.dict(os.environ, numba_for(cpu)):
+        pools = [stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for _ in range(2)]
+        for pool, variables in zip(pools, ({}, numba_for(WITHOUT_FMA)), strict=True):
+            with patch.dict(os.environ, variables):
                 pool.submit(int).result()  # The process starts with its first job.
         for name in ("what-where-weights", "what-where-learning", "plasticity-g1", "plasticity-ss"):
-            turns = [[pool.submit(_take_steps, name).result() for pool in pools.values()] for _ in range(ROUNDS)]
+            turns = [[pool.submit(_take_steps, name).result() for pool in pools] for _ in range(ROUNDS)]
             (fast, result), (slow, other_result) = map(min, zip(*turns, strict=True))
             outcome = verdict(slow / fast <= MOST_SLOWER) if result == other_result else "DISAGREES"
             yield name, fast, slow, slow / fast, MOST_SLOWER, outcome
@@ -231,7 +234,8 @@ if __name__ == "__main__":
         sys.exit(subprocess.call([sys.executable, __file__, "--held", *words], env=held))
     print(f"{os.environ.get('NUMBA_CPU_NAME', 'native')}: {LANES} lanes; NumPy uses", *numpy_extensions(), end="\n\n")
     parts, outcomes = {part.__name__: part for part in (ratios, threads, populations, sizes, without_fma)}, set()
-    for chosen in [word for word in words if word not in ("--native", "--held")] or parts:
+    usual = ("ratios", "threads", "without_fma") if BRIEF else parts
+    for chosen in [word for word in words if word not in ("--native", "--brief", "--held")] or usual:
         rows = [[f"{cell:.3g}" if isinstance(cell, float) else cell for cell in row] for row in parts[chosen]()]
         print_table(rows)
         print(flush=True)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from evocore.model.catalogue import preset_of
 from evocore.model.settings import Value
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 from evocore.runs.run import Run
 from evocore.runs.tables import cell
 from evogui.cli.output import print_json, print_table
@@ -39,6 +39,6 @@ def report(run: Run, seconds: float, met: bool | None, as_json: bool) -> None:
 
 def _exactly(value: Value) -> object:
     """A rounded value would lead to another digest."""
-    if isinstance(value, Text):
+    if isinstance(value, TextValue):
         return str(cell(value))
     return str(value).removesuffix(".0") if isinstance(value, float) else value

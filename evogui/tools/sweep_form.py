@@ -10,7 +10,7 @@ from evocore.base.limits import MAX_SEED, MAX_STEPS, MAX_SWEEP_RUNS, whole_numbe
 from evocore.base.typed_numbers import parse_whole
 from evocore.model.presets import Preset
 from evocore.model.settings import SettingInfo, Settings, Value
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 from evocore.studies.sweep import Sweep
 from evocore.studies.sweep_lists import split_values
 from evogui.views.captions import value_text
@@ -39,7 +39,7 @@ class VariedSetting:
 
     def entered(self) -> str | list[Value]:
         """A suggested text stands in the field by its short form."""
-        texts = {value.short: value for value in self._suggested if isinstance(value, Text)}
+        texts = {value.short: value for value in self._suggested if isinstance(value, TextValue)}
         if not texts:
             return self.values.text()
         return [texts.get(each, each) for each in split_values(self.name, self.values.text(), numbers=False)]

@@ -16,7 +16,7 @@ _CHANGES_LISTED = 6
 
 
 def value_text(value: object) -> str:
-    """A setting's value, written so that it can be typed back; of a `Text`, the short form."""
+    """A setting's value, written so that it can be typed back; of a `TextValue`, the short form."""
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, float):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QWidget
 
 from evocore.model.settings import SettingInfo, Value, allowed
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 from evogui.views.captions import value_text
 from evogui.widgets.basic import Button, Choice, Label, column, row, tip
 from evogui.widgets.drafts import Draft, Drafts
@@ -67,7 +67,7 @@ class SettingRow(QFrame):
             choice.addItems(self._info.choices)
             choice.textActivated.connect(self.edited.emit)
             return choice
-        if issubclass(self._info.kind, Text):
+        if issubclass(self._info.kind, TextValue):
             return Button("", self.page_wanted.emit)
         if self._info.kind is bool:
             box = QCheckBox()

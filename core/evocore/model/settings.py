@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from evocore.base.errors import InputError, unknown_name
 from evocore.base.typed_numbers import parse_number, parse_whole
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 
 Value = bool | int | float | str
 Place = Literal["main", "more", "beyond"]
@@ -41,7 +41,7 @@ class SettingInfo:
 
     def extremes(self) -> tuple[Value, ...]:
         """The ends of its range, or all of its choices."""
-        if issubclass(self.kind, Text):
+        if issubclass(self.kind, TextValue):
             return tuple(self.kind.samples())
         if self.low is None or self.high is None:
             return self.choices or (False, True)
@@ -128,7 +128,7 @@ def allowed(info: SettingInfo) -> str:
     """The values that a setting takes, in words."""
     if info.choices:
         return f"one of {', '.join(info.choices)}"
-    if issubclass(info.kind, Text):
+    if issubclass(info.kind, TextValue):
         return info.kind.ALLOWED
     if info.kind is bool:
         return "true or false"
@@ -155,12 +155,12 @@ def _read(name: str, value: object, info: SettingInfo, folder: Path) -> object:
         value = value.item()
     if isinstance(value, bool) and info.kind is not bool:
         raise InputError(f"{name} must be {allowed(info)}, not {str(value).lower()}.")
-    if issubclass(info.kind, Text) and isinstance(value, str | os.PathLike) and type(value) is not info.kind:
+    if issubclass(info.kind, TextValue) and isinstance(value, str | os.PathLike) and type(value) is not info.kind:
         try:
             return info.kind.typed(os.fspath(value), folder)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-    if not isinstance(value, str) or isinstance(value, Text):
+    if not isinstance(value, str) or isinstance(value, TextValue):
         return value
     if info.kind in (int, float):
         try:

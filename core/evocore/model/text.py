@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from pydantic_core import CoreSchema, core_schema
 
 
-class Text(str):
+class TextValue(str):
     """A checked value in its one spelling. A subclass is the annotation of a setting; making one raises `InputError`.
 
     It may be long, so people are shown its `short` form. Snapshots and JSON hold all of it.
@@ -47,7 +47,7 @@ class Text(str):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> CoreSchema:
-        def checked(value: object) -> Text:
+        def checked(value: object) -> TextValue:
             if not isinstance(value, str):
                 raise ValueError(f"it must be {cls.ALLOWED}")
             return cls(value)
@@ -57,4 +57,4 @@ class Text(str):
 
 def brief(value: object) -> object:
     """Any setting's value, as a label may show it."""
-    return value.short if isinstance(value, Text) else value
+    return value.short if isinstance(value, TextValue) else value

@@ -9,10 +9,10 @@ from weakref import WeakValueDictionary
 from evocore.base.errors import InputError
 from evocore.model.frame import Change
 from evocore.model.settings import Settings, Value
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 
 _STEP = attrgetter("step")
-_texts: WeakValueDictionary[tuple[type, int], Text] = WeakValueDictionary()
+_texts: WeakValueDictionary[tuple[type, int], TextValue] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,12 @@ class ChangeLog:
 
 def following(before: Settings, step: int, values: Mapping[str, Value]) -> tuple[Settings, list[Change]]:
     """The next entry of a log, from checked values. However often a long text recurs, it is held once."""
-    held = {name: _held_once(value) if isinstance(value, Text) else value for name, value in values.items()}
+    held = {name: _held_once(value) if isinstance(value, TextValue) else value for name, value in values.items()}
     after = before.model_copy(update=held)
     return after, [Change(step, name, value) for name, value in held.items()]
 
 
-def _held_once(text: Text) -> Text:
+def _held_once(text: TextValue) -> TextValue:
     earlier = _texts.setdefault((type(text), hash(text)), text)
     return earlier if earlier == text else text
 

@@ -18,7 +18,7 @@ from evocore.base.version import VERSION
 from evocore.base.workbooks import write_workbook
 from evocore.model.experiment import Experiment, Progress, Rows
 from evocore.model.frame import Frame
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 
 FORMATS = ("xlsx", "csv")
 _ROWS_AT_ONCE = 500
@@ -133,7 +133,7 @@ def _stretches(frame: Frame, label: str, steps: range) -> Iterator[Stretch]:
 
 
 def _fitting(value: object) -> object:
-    return value.short if isinstance(value, Text) and len(value) > MAX_NAME else value
+    return value.short if isinstance(value, TextValue) and len(value) > MAX_NAME else value
 
 
 def _is_workbook(path: AnyPath) -> bool:

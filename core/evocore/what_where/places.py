@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 from evocore.base.errors import InputError
 from evocore.base.typed_numbers import parse_number
 from evocore.kernels.compiling import Array
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 from evocore.what_where.task import CHOICES, FEWEST_UNITS, MOST_UNITS, OUTPUTS, usual_modules
 
 LAYOUTS = ("modules", "rows")
 """They fit any number of hidden units."""
 
 
-class Places(Text):
+class Places(TextValue):
     """The name of a layout, or `x/y` for each unit, to three decimals."""
 
     ALLOWED = (

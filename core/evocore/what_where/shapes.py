@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from evocore.base.errors import InputError
 from evocore.kernels.compiling import Array
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 from evocore.what_where.task import CHOICES, INPUTS, PATTERNS, SIDE, targets
 
 CELLS = 9
@@ -27,7 +27,7 @@ _RUECKL = "111/010/010 101/110/100 010/111/010 001/001/111 110/010/011 101/010/1
 _UNEVEN = "000/000/000 000/010/000 100/000/000 110/000/000 111/100/000 111/010/010 111/000/111 111/101/111 111/111/111"
 
 
-class Shapes(Text):
+class Shapes(TextValue):
     """Nine pictures of 3×3 cells, any number of which are lit."""
 
     ALLOWED = "nine shapes like 111/010/010 with spaces between, or Rueckl, or a set like set 3"

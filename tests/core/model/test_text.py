@@ -8,11 +8,11 @@ import pytest
 from evocore.base.errors import InputError
 from evocore.base.files import read_text
 from evocore.model.settings import Settings, allowed, setting
-from evocore.model.text import Text, brief
+from evocore.model.text import TextValue, brief
 from evocore.runs.tables import cell
 
 
-class Word(Text):
+class Word(TextValue):
     ALLOWED = "a word"
 
     @classmethod

@@ -11,7 +11,7 @@ from evocore import InputError, Run, read_snapshot
 from evocore.base import limits
 from evocore.model import catalogue
 from evocore.model.settings import Settings, setting
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 from evocore.runs import room
 from evocore.runs.frozen_state import state_bytes
 from evocore.runs.journal import Journal, recover
@@ -20,7 +20,7 @@ from evocore.runs.snapshot import manifest
 PRESET = "what-where-weights"
 
 
-class Essay(Text):
+class Essay(TextValue):
     ALLOWED = "any text"
 
     @classmethod

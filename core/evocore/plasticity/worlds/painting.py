@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 
 from evocore.base.errors import InputError
 from evocore.kernels.compiling import Array
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 
 MOST_CELLS = 64
 """Along each side."""
 HEART = "00000000/01100110/11111111/11111111/01111110/00111100/00011000/00000000"
 
 
-class Painting(Text):
+class Painting(TextValue):
     """Cells that fill the square, top row first: 1 is inside."""
 
     ALLOWED = f"up to {MOST_CELLS} rows of up to {MOST_CELLS} cells, each 0 or 1, like 010/111/010"

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from evocore.base.errors import InputError
 from evocore.base.limits import MAX_NAME
 from evocore.kernels.compiling import Array
-from evocore.model.text import Text
+from evocore.model.text import TextValue
 from evocore.plasticity.worlds.point_files import MAX_POINTS, read_points
 
 MOONS = "moons"
@@ -35,7 +35,7 @@ class Legend(BaseModel):
     """Outside, then inside."""
 
 
-class Points(Text):
+class Points(TextValue):
     """A line of JSON with the `Legend`, and a line of Base64 with the rows.
 
     Each axis is stretched over the unit square, and a point is kept as its cell in the grid that all patterns lie on.

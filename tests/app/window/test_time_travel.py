@@ -161,7 +161,7 @@ def test_history_from_other_arithmetic_offers_only_its_checkpoints(window, drive
     window.timeline.track.setValue(10)
     assert drive.settle().step == window.timeline.track.value() == 0
     assert drive.dialogs() == []
-    assert "only its stored" in drive.notices()[0]
+    assert "only its stored" in drive.notices()[-1]  # A slow opening has a notice before it.
 
 
 def test_the_offer_to_compare_a_new_branch_goes_with_its_run(window, drive):

@@ -109,7 +109,7 @@ class DevelopmentPage(SchoolingPage):
         return {
             self.plane: Plot(title, [[chart]], keys, notes(census(network), "drag a unit")),
             self.curves: self.curves_plot(look),
-            self.withering: withering_plot(life, moment, self.evolved.settings.epochs, look),
+            self.withering: withering_plot(life, self.lived.result, moment, self.evolved.settings.epochs, look),
             self.drift: self._drift_plot(look),
         }
 

@@ -71,8 +71,10 @@ def plane_chart(
         unit, output = np.nonzero(chosen)
         return links(hidden[unit], outputs[output], colour, alpha, width)
 
-    layers: list[Layer] = [] if lost is None else [strokes(lost.reshape(-1, OUTPUTS), theme.danger, 0.3, 0)]
-    for shown, tone in ((present & ~own, 0.2 if own.any() else 1), (present & own, 1.4)):
+    layers: list[Layer] = []
+    if lost is not None:  # The other units' losses would drown their dimmed survivors.
+        layers.append(strokes(lost.reshape(-1, OUTPUTS) & (own if own.any() else True), theme.danger, 0.3, 0))
+    for shown, tone in ((present & ~own, 0.5 if own.any() else 1), (present & own, 1.4)):
         for index, (_, alpha, width) in enumerate(_STRENGTHS):
             for task, colour in enumerate(kinds.colours(theme)[:2]):
                 chosen = shown & (level == index) & (np.arange(OUTPUTS) // CHOICES == task)
@@ -125,17 +127,23 @@ def drift_plot(frame: Frame, steps: Sequence[int], trails: Array, theme: Theme) 
     return Plot("Drift", [[chart]], note=note)
 
 
-def withering_plot(life: Schooling, moment: int, epochs: int, theme: Theme) -> Plot:
-    """How many links lead to each task, through a life."""
+def withering_plot(life: Schooling, evolved: Schooling | None, moment: int, epochs: int, theme: Theme) -> Plot:
+    """How many links lead to each task, through a life. The `evolved` one is dashed, if that is another."""
     assert life.links is not None
     counts = life.links.sum(axis=(1, 3))
     layers: list[Layer] = [Rule(life.epochs[moment], theme.muted, dashed=False)]
+    legend = kinds.legend(theme)[:2]
+    if evolved and evolved is not life and evolved.links is not None:
+        for task, key in enumerate(legend):
+            own = evolved.links[:, :, task].sum(axis=(1, 2))
+            layers.append(Line(evolved.epochs, own, key.colour, 1.5, True, f"to {key.label}, evolved"))
+        legend = [*legend, Key("evolved", theme.muted, "dashed")]
     for task in (WHAT, WHERE):
         colour = kinds.colours(theme)[task]
         layers.append(Line(life.epochs, counts[:, task], colour, 2.5, label=f"to {kinds.NAMES[task]}"))
         layers.append(Marks(life.epochs[moment], counts[moment, task], colour, kinds.SHAPES[task], 0.9))
     y = Axis("links", 0, 1.05 * CHOICES * life.born.units, whole=True)
-    return Plot("Withering", [[Chart(epoch_axis(epochs), y, layers, name="withering")]], kinds.legend(theme)[:2])
+    return Plot("Withering", [[Chart(epoch_axis(epochs), y, layers, name="withering")]], legend)
 
 
 def _unit_marks(places: Array, grown: Array, size: float, theme: Theme, alpha: float = 1.0) -> list[Layer]:

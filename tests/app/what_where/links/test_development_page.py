@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from app.pointing import at, click, drag, press, target
 from evocore.model.experiment import digest
-from evogui.plots.data import Crowd
+from evogui.plots.data import Crowd, Line
 from evogui.what_where.links.plane import OUTPUT
 
 SMALL = {"population": 3, "epochs": 20}
@@ -41,6 +41,9 @@ def test_links_wither_from_all_of_them_to_the_runs_own(window, page):
     assert strokes(page.plane) == 18 * 18
     page.show_moment(10)
     assert strokes(page.plane, page.theme.danger) == 18 * 18 - page.schooling.links[10].sum() > 0
+    page.point_at(3)
+    assert strokes(page.plane, page.theme.danger) == 18 - page.schooling.links[10, 3].sum()
+    assert strokes(page.plane) - strokes(page.plane, page.theme.danger) == page.schooling.links[10].sum()
 
 
 @pytest.mark.parametrize(("kind", "unit"), [("unit", 3), (OUTPUT, 30)])
@@ -52,6 +55,8 @@ def test_a_dragged_unit_lives_again_elsewhere_and_leaves_the_run_alone(window, p
     assert np.flatnonzero(np.abs(page.places - places).max(axis=1) > 0.001).tolist() == [unit]
     assert np.array_equal(page.schooling.born.places, page.places)
     assert not np.array_equal(page.schooling.links[-1], page.lived.result.links[-1])
+    dashed = [each.y[-1] for each in page.withering.plot.charts[0].layers if isinstance(each, Line) and each.dashed]
+    assert dashed == page.lived.result.links[-1].sum(axis=(0, 2)).tolist()
     drive.click(page.reset_button)
     assert np.array_equal(page.places, places)
     assert digest(drive.settle().state) == before

@@ -16,6 +16,8 @@ from evogui.theme import Theme
 # In ems.
 _SWATCH = 1.6
 _KEY_GAP = 0.8
+_UNDER_LEGEND = 0.5
+"""For what overhangs a chart that has no heading."""
 _NOTE_ROOM = 11.0
 """A legend moves up beside the title if it leaves this much for the note."""
 PADDING = (0.9, 0.55)
@@ -66,7 +68,8 @@ def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float,
         draw_legend(canvas, keys, legend, theme, em)
         heading = heading._replace(right=legend_left)
     else:
-        box = box._replace(top=box.top + draw_legend(canvas, keys, legend, theme, em))
+        gap = _UNDER_LEGEND * em * bool(keys and any(not (each.bare or _headed(each)) for each in plot.charts[:1]))
+        box = box._replace(top=box.top + draw_legend(canvas, keys, legend, theme, em) + gap)
     if plot.y_label:
         shared = Axis(plot.y_label, 0, 1, log=all(chart.y.log for chart in plot.charts))
         draw_y_label(canvas, shared, box.left, box.inset(0, 0.9 * em), theme, em)

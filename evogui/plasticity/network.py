@@ -63,7 +63,7 @@ def with_unit_lines(chart: Chart, hidden: Array, output: Array, theme: Theme, ho
         chart,
         layers=[*chart.layers[:fills], *lines, *chart.layers[fills:], *lit],
         targets=[*chart.targets, *[lined] * bool(len(crossing))],
-        note=f"{len(crossing)} of {len(outgoing)} units' lines cross",
+        note=f"{len(crossing)} of {len(outgoing)} units cut this square",
     )
 
 
@@ -99,8 +99,8 @@ def _wiring(hidden: Array, output: Array, theme: Theme, room: float, hovered: in
         Text(0.5, 2, "inside?", theme.text, "left", shift=(1.3, 0.2)),
     ]
     targets = [Targets(UNIT, units, order, lambda place: _unit_tip(hidden, output, order[place]))]
-    widest = " and ".join(number(float(np.abs(layer[:-1]).max())) for layer in (hidden, output))
-    note = f"the widest links weigh {widest}"
+    lower, upper = (number(float(np.abs(layer[:-1]).max())) for layer in (hidden, output))
+    note = f"widest links: {lower} to hidden, {upper} to output"
     return Chart(Axis("", 0, 1), Axis("", -0.15, 2.15), layers, targets, name="wiring", width=1.4, bare=True, note=note)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from evocore.model.frame import Frame
 from evocore.plasticity.evolution import units_in
 from evocore.plasticity.settings import PlasticitySettings
-from evogui.plasticity.network import lined_square
+from evogui.plasticity.boundary import boundary_legend
+from evogui.plasticity.network import lined_square, sign_keys
 from evogui.plots.data import Axis, Bars, Chart, Key, Layer, Marks, Plot, Rule, Targets
 from evogui.plots.scales import number
 from evogui.views.scene import INDIVIDUAL, UNIT, Scene, notes
@@ -27,10 +28,12 @@ def size_view(scene: Scene[PlasticitySettings]) -> Plot:
     if scene.comparing:
         return Plot("Size", [charts], note=f"mean {means}")
     charts.append(_sizes(scene, scene.frame, growth.y))
+    legend = [Key("mean", theme.accent), Key("selected", theme.selection, "diamond")]
     if scene.room[0] > _ROOM_FOR_SQUARE:
         square = lined_square(scene.frame, scene.selected, theme, scene.hovering(UNIT))
         charts.append(replace(square, note="a line for each unit", width=1.6))
-    legend = [Key("mean", theme.accent), Key("selected", theme.selection, "diamond")]
+        legend += [replace(key, label=f"{key.label} unit") for key in sign_keys(theme)]
+        legend += boundary_legend([scene.frame.settings_behind()], theme)
     own = units_in(scene.frame.state)[scene.selected]
     return Plot("Size", [charts], legend, notes(f"mean {means} of {limits[-1]}", f"{scene.who()} has {own}"))
 
@@ -39,7 +42,7 @@ def _sizes(scene: Scene, frame: Frame, y: Axis) -> Chart:
     """A histogram on its side, level with the curve. A bar stands for its fittest member."""
     units = units_in(frame.state)
     sizes, firsts, counts = np.unique(units[frame.ranking], return_index=True, return_counts=True)
-    x = Axis("networks", 0, len(units), root=True)
+    x = Axis("networks (√ scale)", 0, len(units), root=True)
     own = units[scene.selected]
     layers: list[Layer] = [
         Bars(0, counts, sizes - 0.45, sizes + 0.45, scene.theme.accent),

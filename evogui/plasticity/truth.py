@@ -9,7 +9,7 @@ from evocore.plasticity.inspection import Boundary
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.worlds.dealing import HOLE, SMALLEST_SQUARE
 from evocore.plasticity.worlds.painting import Painting
-from evogui.plots.data import Array, Key, Layer, Line, Marks, Shape
+from evogui.plots.data import Array, Crowd, Key, Layer, Line, Marks, Shape
 from evogui.theme import Theme
 from evogui.views.scene import spread
 
@@ -17,6 +17,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, 73)
 _MOST_DRAWN = 500
 _SHAPES: tuple[Shape, Shape] = ("square", "circle")
 _LONGEST_LABEL = 18
+_HATCH_GAP = 0.06
 
 
 def lesson_name(settings: PlasticitySettings) -> str:
@@ -29,6 +30,8 @@ def truth_keys(worlds: Iterable[PlasticitySettings], theme: Theme) -> list[Key]:
     for settings in worlds:
         if settings.boundary == "points":
             keys += label_keys(settings.points.legend.labels, theme)
+        elif settings.boundary == "checkerboard":
+            keys.append(Key("truth, hatched inside", theme.text, "dashed"))
         else:
             keys.append(Key(f"true {lesson_name(settings)}", theme.text, "dashed"))
     return list(dict.fromkeys(keys))
@@ -59,7 +62,25 @@ def truth_layers(boundary: Boundary, theme: Theme) -> list[Layer]:
     if boundary.settings.boundary == "points":
         table = boundary.settings.points.table
         return labelled_marks(table[:, :2], table[:, 2] > 0, theme, _MOST_DRAWN, 0.3)
-    return [Line(*outline(boundary), theme.text, 1.5, dashed=True)]
+    edges = Line(*outline(boundary), theme.text, 1.5, dashed=True)
+    if boundary.settings.boundary == "checkerboard":
+        return [Crowd(*hatching(boundary), theme.text, 0.4, 0.8), edges]
+    return [edges]
+
+
+def hatching(boundary: Boundary) -> tuple[Array, Array]:
+    """The x and y of both ends of slanting strokes over a checkerboard's inside squares."""
+    x, y, radius = boundary.circle
+    side = max(abs(radius), SMALLEST_SQUARE)
+    columns, rows = np.meshgrid(*(np.arange(-start // side, (1 - start) / side) for start in (x, y)))
+    inside = (columns + rows) % 2 == 0
+    count = np.ceil(side / _HATCH_GAP)
+    offsets = np.arange(1 - count, count)[:, None] / count
+    across, up = (np.clip([0, 1] + way * offsets, 0, 1) for way in (1, -1))
+    return (
+        (x + side * (columns[inside, None, None] + across)).reshape(-1, 2),
+        (y + side * (rows[inside, None, None] + up)).reshape(-1, 2),
+    )
 
 
 def outline(boundary: Boundary) -> tuple[Array, Array]:

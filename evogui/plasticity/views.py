@@ -13,7 +13,7 @@ from evogui.plasticity.boundary import boundary_chart, boundary_legend
 from evogui.plasticity.network import network_view
 from evogui.plasticity.size import size_view
 from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks, Plot, Rule, Shape
-from evogui.plots.scales import number
+from evogui.plots.scales import number, ticks
 from evogui.views.buckets import recent_high
 from evogui.views.histogram import Histogram, count_label, diverged_note, histogram_chart
 from evogui.views.population import population_view
@@ -83,6 +83,8 @@ def histograms_view(scene: Scene) -> Plot:
         histograms = [Histogram(frame.state["errors"], frame.state["diverged"], limit, _BINS) for frame in scene.frames]
         chart = histogram_chart(scene, histograms, theme.accent, "errors in the last year", name, log=name == "tail")
         if name == "peak":
+            # Room under the title for the mark on a bar that holds everyone.
+            chart = replace(chart, y=replace(chart.y, high=1.2 * chart.y.high, ticks=ticks(chart.y, 4)))
             note = "median " + " / ".join(number(frame.stats["error_median"]) for frame in scene.frames)
         else:
             note = " / ".join(f"{frame.stats['over_100']:.1%}" for frame in scene.frames) + " > 100"
@@ -121,9 +123,8 @@ def life_view(scene: Scene[PlasticitySettings]) -> Plot:
             layers.append(Marks(_AGES[8 + 7 * run], means[8 + 7 * run], colour, size=1.15, letter=LETTERS[run]))
         square = boundary_chart(frame.state["weights"][individual], Boundary.of(frame, individual), theme)
         errors, age, lost = (frame.state[name][individual] for name in ("errors", "age", "diverged"))
-        result = (
-            "diverged" if lost else f"{errors} error{'s' * int(errors != 1)}" + f" at age {age}" * (not scene.comparing)
-        )
+        count = f"{errors} error{'s' * int(errors != 1)}"
+        result = "diverged" if lost else count if scene.comparing else f"at age {age}, after {count}"
         squares.append(replace(square, title=LETTERS[run] * scene.comparing, note=result))
     y = Axis("errors a year (√ scale)", 0, _limit(scene, "error_mean", 10, (300, 600)), root=True)
     curves = Chart(
@@ -145,7 +146,8 @@ def life_view(scene: Scene[PlasticitySettings]) -> Plot:
         Key("selected", theme.selection),
         *truths,
     ]
-    return Plot("Errors by age", [[curves, *squares]], legend, f"selected: {scene.who()}")
+    note = notes(f"selected: {scene.who()}", "counted while it learns")
+    return Plot("Errors by age", [[curves, *squares]], legend, note)
 
 
 def history_view(scene: Scene[PlasticitySettings]) -> Plot:

@@ -106,13 +106,13 @@ def history_view(scene: Scene[WhatWhereSettings]) -> Plot:
     if "links" in scene.frame.state:
         charts.append(time_chart(scene, _modularities(scene), _MODULARITY, labelled=False))
     rows = time_rows(charts, len(charts) if scene.room[0] > 2.3 * scene.room[1] else 1)
-    legend = series_keys([*units, errors[2], *_modularities(scene)[1:]])
+    legend = series_keys([*units, errors[2], *_modularities(scene) * ("links" in scene.frame.state)])
     return Plot("Evolution", rows, legend, diverged_note(scene), summary="population means")
 
 
 def _modularities(scene: Scene[WhatWhereSettings]) -> list[Series]:
     final = Series("modularity", "modularity", scene.theme.trail, "diamond")
-    inherited = Series("modularity_at_birth", "at birth", scene.theme.faded(scene.theme.trail, 0.45))
+    inherited = Series("modularity_at_birth", "modularity at birth", scene.theme.faded(scene.theme.trail, 0.45))
     return [final, inherited] if any(frame.settings.rule == "pruning" for frame in scene.frames) else [final]
 
 

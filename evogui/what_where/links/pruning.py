@@ -26,7 +26,8 @@ def pruning_view(scene: Scene) -> Plot:
         for run, frame in enumerate(scene.frames)
     ]
     keys = [
-        Key("kept", theme.muted, "square"),
+        Key("inherited", theme.faded(theme.muted, 0.18), "bar"),
+        Key("kept (larger is stronger)", theme.muted, "square"),
         Key("grown", theme.trail, "triangle"),
         Key("pruned", theme.muted, "cross"),
     ]

@@ -7,7 +7,7 @@ from evocore import Crew, Run
 from evocore.plasticity.inspection import Boundary, Individual, layers_of
 from evogui.plasticity.network import network_view
 from evogui.plasticity.size import size_view
-from evogui.plasticity.truth import across_square, outline
+from evogui.plasticity.truth import across_square, hatching, outline
 from evogui.plots.data import Bars
 from evogui.theme import LIGHT
 from evogui.views.scene import Scene
@@ -31,6 +31,16 @@ def test_two_patterns_have_different_labels_where_the_outline_parts_them(family)
         assert np.mean(crossings % 2 == np.diff(year.inside)) > 0.99  # A drawn circle has corners.
 
 
+def test_a_checkerboard_is_hatched_on_the_squares_whose_patterns_are_inside():
+    frame = Run.start("plasticity-g1", 4, {"population": 3, "boundary": "checkerboard"}).frame()
+    for individual in range(3):
+        year, boundary = Individual.of(frame, individual).last_year(Crew(1)), Boundary.of(frame, individual)
+        *corner, side = boundary.circle
+        hatched = (np.mean(hatching(boundary), axis=2).T - corner) // side
+        squares = (year.points - corner) // side
+        assert np.array_equal((squares[:, None] == hatched).all(axis=2).any(axis=1), year.inside)
+
+
 def test_a_units_line_is_where_it_is_half_on():
     hidden = np.array([[1, 0, -0.25], [0, 0, 0], [1, 1, 5], [1, -1, 0], [2, 4, -3]]).T
     x, y, crossing = across_square(hidden)
@@ -44,7 +54,7 @@ def test_the_views_show_each_networks_own_size():
     wiring, square = network_view(scene).charts
     hidden, _ = layers_of(frame.state["weights"][3], units[3])
     assert sorted(wiring.targets[0].ids) == list(range(units[3]))
-    assert square.note == f"{len(across_square(hidden)[2])} of {units[3]} units' lines cross"
+    assert square.note == f"{len(across_square(hidden)[2])} of {units[3]} units cut this square"
     (bars,) = (layer for layer in size_view(scene).charts[1].layers if isinstance(layer, Bars))
     assert np.repeat(np.ceil(bars.bottom), bars.right).tolist() == sorted(units)
     assert frame.stats["units_hidden"] == pytest.approx(units.mean())

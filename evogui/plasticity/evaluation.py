@@ -13,13 +13,14 @@ from evocore.plasticity.evaluation import MAX_CIRCLES, Evaluation
 from evocore.plasticity.inspection import Boundary
 from evocore.plasticity.settings import PlasticitySettings
 from evogui.plasticity.evaluation_plots import Contender, age_plot, lesson_plot, peak_plot, scores_plot, tail_plot
+from evogui.plasticity.task_plots import task_text
 from evogui.plasticity.truth import lesson_name
 from evogui.plots.data import Plot
 from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
-from evogui.views.captions import caption, position, value_text
+from evogui.views.captions import caption, position
 from evogui.widgets.basic import Button, Label, row, tip
 from evogui.widgets.fields import NumberField
 from evogui.widgets.plot import PlotWidget
@@ -38,7 +39,8 @@ class EvaluationPage(PlotPage):
         self._job: LiveJob[Comparison] = LiveJob(self, host.jobs)
         self.evaluate_button = Button("Evaluate", self._toggle, "primary", "play", "Test the population as it is now.")
         self.circles_field = NumberField("Circles", True, 4)
-        self.circles_field.setToolTip(tip("How many fresh circles each individual meets. The paper uses 100."))
+        self.circles_label = Label("Circles")
+        self.circles_field.setToolTip(tip("How many fresh lives each individual lives. The paper uses 100 circles."))
         self.circles_field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.example, self.switch_off = QCheckBox(), QCheckBox("Same genes, s(t) off")
         self.example.setChecked(True)
@@ -56,7 +58,7 @@ class EvaluationPage(PlotPage):
         self.scores, self.learning, self.peak, self.tail = (self.card(PlotWidget()) for _ in range(4))
         self.lesson = self.card(PlotWidget())
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        choices = Label("Circles"), self.circles_field, self.example, self.switch_off
+        choices = self.circles_label, self.circles_field, self.example, self.switch_off
         controls = row(self.evaluate_button, *choices, None, self.export_button, spacing=10)
         charts = beside((self.learning, 1), (self.peak, 1), (self.tail, 1), (self.lesson, 1))
         foot = beside((self.other_task, 1), (self.own_task_button, 0))
@@ -95,7 +97,7 @@ class EvaluationPage(PlotPage):
 
     def set_circles(self, circles: int) -> None:
         try:
-            self.circles = whole_number("Circles", circles, 1, MAX_CIRCLES)
+            self.circles = whole_number(self.circles_label.text(), circles, 1, MAX_CIRCLES)
         except InputError as error:
             self.circles_field.refuse(str(error))
         self.redraw()
@@ -116,7 +118,7 @@ class EvaluationPage(PlotPage):
         return [[(scores, 1)], [(chart, 1) for chart in charts]]
 
     def caption(self) -> str:
-        return " ".join([self._other_task(), caption(self._tested)]).strip()
+        return " ".join([self._other_task(self._tested), caption(self._tested)]).strip()
 
     @property
     def _tested(self) -> Frame[PlasticitySettings]:
@@ -137,11 +139,13 @@ class EvaluationPage(PlotPage):
         self.example.setText(f"Evolved {_WAYS[not settings.age_dependent]}")
         self.example.setAccessibleName(self.example.text())
         self.switch_off.setEnabled(settings.age_dependent)
-        self.other_task.setText(self._other_task())
+        self.other_task.setText(other_task := self._other_task(self.frame))
         for part in (self.other_task, self.own_task_button):
-            part.setVisible(bool(self.world))
+            part.setVisible(bool(other_task))
         self.scores.setFixedHeight(round(self.scores.em * (5 + 1.9 * len(self._entries(self.theme)))))
         self.lesson.setVisible(not (usual := self._met.boundary == "circle"))
+        self.circles_label.setText("Circles" if usual else "Lives")
+        self.circles_field.setAccessibleName(self.circles_label.text())
         self.peak.setVisible(usual and not self.host.appearance.projector)
 
     def _entries(self, look: Theme) -> list[Contender]:
@@ -174,9 +178,9 @@ class EvaluationPage(PlotPage):
         parts += ["its twin is evolving"] * (self.busy and twin.step < self._tested.step)
         return " · ".join(parts + [f"{diverged:,} lives diverged"] * bool(diverged))
 
-    def _other_task(self) -> str:
-        changes = [f"{name} {value_text(value)}" for name, value in self.world.items()]
-        return f"Tested with {', '.join(changes)}, unlike the run." if changes else ""
+    def _other_task(self, frame: Frame) -> str:
+        other = task_text(self._met, frame.narrowed(PlasticitySettings).settings)
+        return other and f"Tested {other}, unlike the run."
 
     def _forget(self) -> None:
         self.world = {}
@@ -187,5 +191,9 @@ class EvaluationPage(PlotPage):
         (self.cancel if self.busy else self.evaluate)()
 
     def _follow(self) -> None:
-        if self._job.latest is None:
+        if not isinstance(settings := self.frame.settings, PlasticitySettings):
+            return
+        if self.world and settings.changed(self.world) == settings:
+            self.world = {}  # It is the run's own task now, and later tests follow the run.
+        if self._job.latest is None or (self.isVisible() and self.other_task.text() != self._other_task(self.frame)):
             self.redraw()

@@ -1,11 +1,12 @@
 """The page on which the user sets what there is to learn: a family of boundaries, a painting or a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy
 
 from evocore.base.errors import InputError
@@ -19,13 +20,14 @@ from evocore.plasticity.worlds.painting import Painting
 from evocore.plasticity.worlds.points import Points
 from evogui.plasticity.evaluation import EvaluationPage
 from evogui.plasticity.life_plots import Trial, errors_plot, square_plot, trials
-from evogui.plasticity.task_plots import CANVAS, painting_plot, patterns_plot, points_plot
+from evogui.plasticity.task_plots import CANVAS, painting_plot, patterns_plot, points_plot, task_text
 from evogui.plots.data import Array, Plot, Pointer
 from evogui.services.host import Host
 from evogui.services.live_job import Chaser
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
-from evogui.views.captions import caption, value_text
+from evogui.tools.sketch import Sketch
+from evogui.views.captions import caption
 from evogui.widgets import dialogs
 from evogui.widgets.basic import Button, Choice, Label, row, tip
 from evogui.widgets.fields import NumberField
@@ -36,6 +38,8 @@ CELLS = 32
 """A coarser painting is made at least so fine when it is painted on."""
 _BRUSH = 0.055
 _NUMBERS = {"label_noise": "Noise", "change_age": "Changes at age", "change_rate": "or each year with chance"}
+_OWN = {"painted": "painting", "points": "points"}
+"""The setting that holds each boundary of the user's own."""
 _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx)"
 
 
@@ -51,7 +55,7 @@ class TaskPage(PlotPage):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.edits: dict[str, object] = {}
+        self.sketch = Sketch()
         """What has been chosen, painted or loaded here, and is not yet the run's."""
         self._ink, self._pen = True, np.zeros(2)
         self._previewed: tuple[object, ...] = ()
@@ -61,7 +65,8 @@ class TaskPage(PlotPage):
         self.canvas.clicked.connect(self._press)
         self.canvas.dragged.connect(self._stroke)
         self._preview.changed.connect(self.redraw)
-        host.session.run_replaced.connect(self._forget)
+        host.session.run_replaced.connect(self._drop_adopted)
+        host.document.watch_drawing(self._unused)
         host.session.frame_changed.connect(self.redraw)
 
     def _build(self) -> None:
@@ -78,7 +83,9 @@ class TaskPage(PlotPage):
         self.restart_button = Button("Restart", self.restart, help="Evolve from the start on this task.")
         self.restart_button.setAccessibleName("Restart with this task")
         self.test_button = Button("Test", self.test, help="Evaluate the population on this task; the run stays as is.")
-        self.undo_button = Button("Undo", self._forget, help="Back to the run's task.")
+        self.undo_button = Button("Undo", self._undo, help="Take back the last stroke or choice (Ctrl+Z).")
+        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self._undo)
+        self.reset_button = Button("Reset", lambda: self._change({}), help="Back to the run's task.")
         self.fields = {name: NumberField(described[name].label, described[name].kind is int, 4) for name in _NUMBERS}
         for name, field in self.fields.items():
             field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -86,7 +93,7 @@ class TaskPage(PlotPage):
             field.entered.connect(partial(self._take_number, name))
         choosing = row(self.family, self.open_button, self.clear_button, self.invert_button, None, self.export_button)
         numbers = row(*(part for name, label in _NUMBERS.items() for part in (Label(label), self.fields[name])), None)
-        using = row(self.use_button, self.restart_button, self.test_button, self.undo_button, None)
+        using = row(self.use_button, self.restart_button, self.test_button, self.undo_button, self.reset_button, None)
         charts = beside((self.canvas, 6), (stacked((self.square, 3), (self.errors, 2)), 5))
         self.setLayout(stacked((choosing, 0), (charts, 1), (numbers, 0), (using, 0)))
 
@@ -97,18 +104,19 @@ class TaskPage(PlotPage):
     @property
     def draft(self) -> PlasticitySettings:
         """The run's settings with the edits. A painting or a table counts only while it is the one on show."""
-        idle = self.running.model_copy(update=self.edits).unavailable()
-        return self.running.model_copy(update={name: value for name, value in self.edits.items() if name not in idle})
+        edits = self.sketch.values
+        idle = self.running.model_copy(update=edits).unavailable()
+        return self.running.model_copy(update={name: value for name, value in edits.items() if name not in idle})
 
     @property
     def busy(self) -> bool:
         return self._preview.busy
 
     def edit(self, **values: object) -> None:
-        self.edits |= values
-        self._drop_adopted()
+        self._change(self.sketch.values | values)
 
     def open_file(self, path: Path) -> None:
+        self.host.document.note_read(path)
         self.host.jobs.start(
             f"Reading {path.name}…",
             lambda *_: Points.typed(str(path), Path()),
@@ -148,8 +156,8 @@ class TaskPage(PlotPage):
         return [[(replace(plots[self.canvas], note=""), 1), (plots[self.square], 1)], [(plots[self.errors], 1)]]
 
     def caption(self) -> str:
-        changes = [f"{name} {value_text(value)}" for name, value in self.draft.differences(self.running).items()]
-        return f"Tried with {', '.join(changes)}. " * bool(changes) + caption(self.frame)
+        other = task_text(self.draft, self.running)
+        return f"Tried {other}. " * bool(other) + caption(self.frame)
 
     def redraw(self) -> None:
         if not self.isVisible() or not isinstance(self.frame.settings, PlasticitySettings):
@@ -167,17 +175,32 @@ class TaskPage(PlotPage):
             field.show_number(getattr(draft, name))
         for button in (self.clear_button, self.invert_button):
             button.setVisible(draft.boundary == "painted")
-        for button in (self.use_button, self.undo_button):
-            button.setEnabled(draft != self.running)
+        self.use_button.setEnabled(draft != self.running)
+        self.undo_button.setEnabled(bool(self.sketch.earlier))
+        self.reset_button.setEnabled(bool(self.sketch.values))
 
-    def _forget(self) -> None:
-        self.edits, self._previewed = {}, ()
+    def _change(self, edits: Mapping[str, object], same_stroke: bool = False) -> None:
+        self.sketch.change(self._new(edits), same_stroke)
         self.redraw()
 
+    def _undo(self) -> None:
+        self.sketch.undo()
+        self.redraw()
+
+    def _new(self, edits: Mapping[str, object]) -> dict[str, object]:
+        """Those that the run does not have. A painting or a table keeps its boundary, to stay on show in any run."""
+        new = {name: value for name, value in edits.items() if value != getattr(self.running, name)}
+        return new | ({"boundary": edits["boundary"]} if _OWN.get(str(edits.get("boundary"))) in new else {})
+
+    def _unused(self) -> str:
+        names = [name for name in _OWN.values() if name in self.sketch.values]
+        return f"your {' and '.join(names)} on the Task page" * bool(names)
+
     def _drop_adopted(self) -> None:
-        """If the run refused a change, the draft stays."""
+        """If the run refused a change, or another run has come, the draft stays."""
+        self._previewed = ()
         if isinstance(self.frame.settings, PlasticitySettings):
-            self.edits = {name: value for name, value in self.edits.items() if value != getattr(self.running, name)}
+            self.sketch.hand_over(self._new(self.sketch.values))
             self.redraw()
 
     def _take_number(self, name: str, value: float) -> None:
@@ -196,15 +219,15 @@ class TaskPage(PlotPage):
             cells = cells.repeat(-(-CELLS // count), axis)
         return cells
 
-    def _show(self, cells: Array) -> None:
-        self.edit(painting=Painting.of(cells))
+    def _show(self, cells: Array, same_stroke: bool = False) -> None:
+        self._change(self.sketch.values | {"boundary": "painted", "painting": Painting.of(cells)}, same_stroke)
 
     def _press(self, pointer: Pointer) -> None:
         if pointer.chart == CANVAS and pointer.kind:
             self._ink, self._pen = not self._cells.flat[pointer.id], np.array([pointer.x, pointer.y])
-            self._stroke(pointer)
+            self._stroke(pointer, same_stroke=False)
 
-    def _stroke(self, pointer: Pointer) -> None:
+    def _stroke(self, pointer: Pointer, same_stroke: bool = True) -> None:
         """All along the way from the last place, however fast the pointer moved."""
         if pointer.chart == CANVAS and pointer.kind:
             cells, pen = self._cells, np.array([pointer.x, pointer.y])
@@ -212,4 +235,4 @@ class TaskPage(PlotPage):
             for across, up in np.linspace(self._pen, pen, 2 + int(CELLS * np.hypot(*(pen - self._pen)))):
                 cells[np.hypot(x - across, y - up) < _BRUSH] = self._ink
             self._pen = pen
-            self._show(cells)
+            self._show(cells, same_stroke)

@@ -5,14 +5,30 @@ from dataclasses import replace
 import numpy as np
 
 from evocore.plasticity.inspection import Boundary, Year
+from evocore.plasticity.settings import WORLD, PlasticitySettings
 from evocore.plasticity.worlds.points import MOONS, Points
 from evogui.plasticity.boundary import UNIT_AXIS, square_layers
 from evogui.plasticity.truth import label_keys, labelled_marks, lesson_name, truth_keys, truth_layers
 from evogui.plots.data import Array, Axis, Bars, Chart, Image, Key, Plot, Targets
 from evogui.theme import Theme
+from evogui.views.captions import value_text
 
 CANVAS, CELL = "canvas", "cell"
 _MOST_DRAWN = 4000
+_LESSON = ("boundary", "painting", "points")
+
+
+def task_text(task: PlasticitySettings, other: PlasticitySettings) -> str:
+    """How `task` differs from what `other` has to learn, in words that follow "Tested". Empty if it does not."""
+    changes = {name: value for name, value in task.effective_differences(other).items() if name in WORLD}
+    numbers = [f"{name} {value_text(value)}" for name, value in changes.items() if name not in _LESSON]
+    lesson = f"on {lesson_name(task)}s"
+    if task.boundary == "painted":
+        lesson = f"on a painting ({task.painting.short})"
+    elif task.boundary == "points":
+        outside, inside = task.points.legend.labels
+        lesson = f"on a table of {len(task.points.table):,} points, “{outside}” or “{inside}”"
+    return " ".join([lesson] * (len(numbers) < len(changes)) + [f"with {', '.join(numbers)}"] * bool(numbers))
 
 
 def painting_plot(inside: Array, note: str, theme: Theme) -> Plot:

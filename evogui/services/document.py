@@ -42,6 +42,9 @@ class Document(QObject):
         self._loss_notice: Notice | None = None
         self._saving = 0
         self._export_folder: Path | None = None
+        self._last_read: Path | None = None
+        """A table or settings file, if one was read since a run was last opened or saved."""
+        self._drawings: list[Callable[[], str]] = []
         session.run_replaced.connect(lambda: self._belong_to(None))
 
     @property
@@ -87,6 +90,18 @@ class Document(QObject):
         else:
             self._session.when_settled(ask)
 
+    def watch_drawing(self, unused: Callable[[], str]) -> None:
+        """`unused` names what a page holds and the run does not, or is empty. Saving and closing speak of it."""
+        self._drawings.append(unused)
+
+    def close(self, then: Callable[[], object]) -> None:
+        """Like `replace`, but the pages' drawings, which outlast a run, go too."""
+        leave = partial(self.replace, then, "closing")
+        if unused := self._unused_drawings():
+            dialogs.ask(self._window, f"{unused} Close all the same?", {"Discard": leave}, cancel_is_default=True)
+        else:
+            leave()
+
     def start(self, preset: str | Preset, seed: int, settings: Mapping[str, object] | None = None) -> None:
         """A new run, which plays if this one was playing."""
         playing = self._session.playing
@@ -122,11 +137,16 @@ class Document(QObject):
 
         def load() -> None:
             if path.suffix.lower() == ".toml":
+                self.note_read(path)
                 self._session.replace(lambda crew: open_source(path, crew=crew), f"Opening {path.name}…")
             else:
                 self._load(path, self.opened)
 
         self.replace(load, f"opening {path.name}")
+
+    def note_read(self, path: Path) -> None:
+        """File dialogs open beside it, unless the run has a file of its own."""
+        self._last_read = path.absolute()
 
     def opened(self, source: Stamp) -> None:
         self._belong_to(source.path, source)
@@ -183,7 +203,8 @@ class Document(QObject):
                 self._session.mark_saved(status)
                 if self._session.status and self._session.status.serial == status.serial:
                     self._belong_to(path.absolute(), stamp)
-                self.saved.emit(f"Saved {path.name} at {status.frame.step_name} {status.frame.step}.")
+                news = f"Saved {path.name} at {status.frame.step_name} {status.frame.step}."
+                self.saved.emit(f"{news} {self._unused_drawings()}".strip())
                 if then:
                     then()
 
@@ -194,7 +215,7 @@ class Document(QObject):
 
     def folder(self) -> Path:
         """Where a file dialog opens."""
-        used = [self.path] if self.path else read_preferences().recent
+        used = [self.path] if self.path else [*filter(None, [self._last_read]), *read_preferences().recent]
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         return next(
             (folder for folder in (*(path.parent for path in used), Path(documents)) if folder.is_dir()), Path.home()
@@ -227,6 +248,10 @@ class Document(QObject):
 
         self._session.open(read, lambda: then(stamps[0]))
 
+    def _unused_drawings(self) -> str:
+        names = " and ".join(name for unused in self._drawings if (name := unused()))
+        return names and f"Not saved until you press “Use from here on”: {names}."
+
     def _end_saving(self) -> None:
         self._saving -= 1
 
@@ -247,5 +272,6 @@ class Document(QObject):
         if self._loss_notice and isValid(self._loss_notice):
             self._loss_notice.dismiss()
         if path:
+            self._last_read = None
             self._jobs.on_disk("", lambda: remember_recent(path))
         self.renamed.emit()

@@ -1,9 +1,10 @@
 """The page on which the task's shapes are drawn."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy
 
 from evocore.base.errors import InputError
@@ -15,6 +16,7 @@ from evogui.plots.data import Plot, Pointer
 from evogui.services.host import Host
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
+from evogui.tools.sketch import Sketch
 from evogui.views.captions import caption
 from evogui.what_where.shapes_plots import TURNS, confusions_plot, grids_plot, outlook_plot
 from evogui.widgets.basic import Button, Label, column, framed, row, tip
@@ -32,7 +34,7 @@ class ShapesPage(PlotPage):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.edits: dict[str, object] = {}
+        self.sketch = Sketch()
         """What has been drawn here, and is not yet the run's."""
         self._ink, self._last_set = 1, 1
         self.grids = [self.card(KeyedPlot()) for _ in TURNS]
@@ -42,7 +44,9 @@ class ShapesPage(PlotPage):
         )
         self.restart_button = Button("Restart", self.restart, help="Start again with these shapes.")
         self.restart_button.setAccessibleName("Restart with these shapes")
-        self.undo_button = Button("Undo", self._forget, help="Back to the run's shapes.")
+        self.undo_button = Button("Undo", self._undo, help="Take back the last stroke or choice (Ctrl+Z).")
+        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self._undo)
+        self.reset_button = Button("Reset", lambda: self._change({}), help="Back to the run's shapes.")
         self.swap_field = NumberField("Swap shapes every", whole=True, digits=4)
         self.swap_field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.swap_field.setToolTip(tip(WhatWhereSettings().describe()["swap_every"].help))
@@ -53,13 +57,15 @@ class ShapesPage(PlotPage):
             for grid, buttons in zip(self.grids, self.buttons, strict=True)
         ]
         swapping = Label("Swap every"), self.swap_field
-        bar = row(self.use_button, self.restart_button, self.undo_button, None, *swapping, self.export_button)
+        using = self.use_button, self.restart_button, self.undo_button, self.reset_button
+        bar = row(*using, None, *swapping, self.export_button)
         results = beside((self.confusions, 1), (self.outlook, 1))
         self.setLayout(stacked((column(bar), 0), *((each, 1) for each in self._turns), (results, 1)))
         for turn, grid in enumerate(self.grids):
             grid.clicked.connect(partial(self._press, turn))
             grid.dragged.connect(partial(self._stroke, turn))
-        host.session.run_replaced.connect(self._forget)
+        host.session.run_replaced.connect(self._drop_adopted)
+        host.document.watch_drawing(lambda: "your drawing on the Shapes page" * bool(self.sketch.values))
         host.session.frame_changed.connect(self.redraw)
 
     def _buttons_of(self, turn: int) -> dict[str, Button]:
@@ -83,13 +89,10 @@ class ShapesPage(PlotPage):
     def draft(self) -> WhatWhereSettings:
         """The run's settings with the edits. Other shapes count only while there is swapping."""
         swapping = self.running.swap_every
-        return self.running.changed({k: v for k, v in self.edits.items() if swapping or k != "other_shapes"})
+        return self.running.changed({k: v for k, v in self.sketch.values.items() if swapping or k != "other_shapes"})
 
-    def draw(self, turn: int, shapes: Shapes) -> None:
-        self.edits[_SETTINGS[turn]] = shapes
-        if shapes == self.running.goals[turn]:
-            del self.edits[_SETTINGS[turn]]
-        self.redraw()
+    def draw(self, turn: int, shapes: Shapes, same_stroke: bool = False) -> None:
+        self._change(self.sketch.values | {_SETTINGS[turn]: shapes}, same_stroke)
 
     def use(self) -> None:
         self.host.session.change(**self.draft.differences(self.running))
@@ -129,17 +132,25 @@ class ShapesPage(PlotPage):
         draft = self.draft
         self._turns[1].setVisible(bool(draft.swap_every))
         self.swap_field.show_number(draft.swap_every)
-        for button in (self.use_button, self.undo_button):
-            button.setEnabled(draft != self.running)
+        self.use_button.setEnabled(draft != self.running)
+        self.undo_button.setEnabled(bool(self.sketch.earlier))
+        self.reset_button.setEnabled(bool(self.sketch.values))
 
-    def _forget(self) -> None:
-        self.edits = {}
+    def _change(self, edits: Mapping[str, object], same_stroke: bool = False) -> None:
+        self.sketch.change(self._new(edits), same_stroke)
         self.redraw()
 
+    def _undo(self) -> None:
+        self.sketch.undo()
+        self.redraw()
+
+    def _new(self, edits: Mapping[str, object]) -> dict[str, object]:
+        return {name: shapes for name, shapes in edits.items() if shapes != self.running.goals[_SETTINGS.index(name)]}
+
     def _drop_adopted(self) -> None:
-        """If the run refused the change, the drawing stays."""
+        """If the run refused the change, or another run has come, the drawing stays."""
         if isinstance(self.frame.settings, WhatWhereSettings):
-            self.edits = {name: value for name, value in self.edits.items() if value != getattr(self.running, name)}
+            self.sketch.hand_over(self._new(self.sketch.values))
             self.redraw()
 
     def _set_swapping(self, generations: int) -> None:
@@ -174,9 +185,9 @@ class ShapesPage(PlotPage):
         grid = self.grids[turn]
         under = grid.pointer_at(grid.position_of(pointer.x, pointer.y))
         if pointer.kind and under and under.kind:
-            self._paint(turn, under.id)
+            self._paint(turn, under.id, same_stroke=True)
 
-    def _paint(self, turn: int, cell: int) -> None:
+    def _paint(self, turn: int, cell: int, same_stroke: bool = False) -> None:
         grids = self.draft.goals[turn].grids.copy()
         grids.flat[cell] = self._ink
-        self.draw(turn, Shapes.of(grids))
+        self.draw(turn, Shapes.of(grids), same_stroke)

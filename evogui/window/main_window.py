@@ -159,7 +159,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closed:
-            self.drafts.before(lambda: self.document.replace(self.close_without_asking, "closing"))
+            self.drafts.before(lambda: self.document.close(self.close_without_asking))
         event.setAccepted(self._closed)
 
     def changeEvent(self, event: QEvent) -> None:

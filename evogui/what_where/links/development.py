@@ -50,15 +50,18 @@ class DevelopmentPage(SchoolingPage):
             "Two modules", lambda: self.try_places("modules"), help="Place the units as a researcher would."
         )
         self.rows_button = Button("Two rows", lambda: self.try_places("rows"), help="Place them as in a textbook.")
-        self.reset_button = Button("Reset", self.reset, help="Back to the places that it really had.")
+        self.reset_button = Button("Reset", self._discard, help="Back to the places that it really had.")
+        self.yours_button = Button("Yours", self._try_dragged, help="Back to the places that you dragged.")
         self.use_button = Button("Use from here on", self.use, help="Every network to come gets the places on show.")
         self.evolve_button = Button("Let them evolve", self.evolve, help="Make the run's places genes again.")
-        trials = row(
-            self.modules_button, self.rows_button, self.reset_button, None, self.use_button, self.evolve_button
-        )
+        layouts = self.modules_button, self.rows_button, self.yours_button, self.reset_button
+        trials = row(*layouts, None, self.use_button, self.evolve_button)
         middle = beside((self.plane, 9), (stacked((self.withering, 1), (self.curves, 1)), 6), (self.drift, 7))
         self.setLayout(stacked((self.head(), 0), (middle, 1), (self.foot(), 0), (trials, 0)))
         self._grip, self._tried_places = np.zeros(2), ""
+        self._dragged: Array | None = None
+        """Places that are not yet the run's. They outlast the network and the run that they were tried on."""
+        self.host.document.watch_drawing(lambda: "your places on the Development page" * (self._dragged is not None))
         self.plane.hovered.connect(self._hover)
         self.plane.clicked.connect(self._take_hold)
         self.plane.dragged.connect(self._drag)
@@ -84,10 +87,13 @@ class DevelopmentPage(SchoolingPage):
     def move_unit(self, unit: int, to: Array) -> None:
         places = self.places.copy()
         places[unit] = to.clip(0, 1)
-        self.try_places(Places.of(places))
+        self._dragged = places
+        self._try_dragged()
 
     def use(self) -> None:
         places = Places.of(self.places) if self.tried is self.evolved else self._tried_places
+        if self._dragged_on_show:
+            self._dragged = None
         self.host.session.change(placement="hand", places=places)
         self.host.notices.say("From the next generation on, every network has these places.")
 
@@ -125,8 +131,24 @@ class DevelopmentPage(SchoolingPage):
 
     def redraw(self) -> None:
         super().redraw()
+        fits = self._dragged is not None and len(self._dragged) == len(self.places)
+        self.yours_button.setVisible(fits and not self._dragged_on_show)
         self.reset_button.setEnabled(self.tried is not self.evolved)
         self._offer()
+
+    @property
+    def _dragged_on_show(self) -> bool:
+        tried = self.tried is not self.evolved
+        return tried and self._dragged is not None and self._tried_places == Places.of(self._dragged)
+
+    def _try_dragged(self) -> None:
+        if self._dragged is not None:
+            self.try_places(Places.of(self._dragged))
+
+    def _discard(self) -> None:
+        if self._dragged_on_show:
+            self._dragged = None
+        self.reset()
 
     def _offer(self) -> None:
         settings = self.frame.settings

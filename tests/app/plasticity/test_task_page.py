@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from app.driving import built, drop
 from app.pointing import at, drag, words
 from evocore.plasticity.evaluation import evaluate
+from evocore.plasticity.worlds.points import Points
 
 
 @pytest.fixture
@@ -55,7 +57,7 @@ def test_a_faulty_table_is_explained_and_leaves_the_draft(page, drive, tmp_path)
     drive.choose_file(tmp_path / "bad.csv")
     drive.until(drive.dialogs)
     assert "bad.csv: in row 3, y is 'oops'" in drive.dialog().text()
-    assert page.edits == {"label_noise": 0.05}
+    assert page.sketch.values == {"label_noise": 0.05}
 
 
 def test_restart_evolves_on_the_draft_from_the_start(page, drive):
@@ -64,3 +66,61 @@ def test_restart_evolves_on_the_draft_from_the_start(page, drive):
     drive.click(page.restart_button)
     first = drive.settle().first_settings
     assert (first.boundary, first.change_age, first.population) == ("ring", 30, 4)
+
+
+def paint(page, height):
+    drag(page.canvas, at(page.canvas, 0.05, height), at(page.canvas, 0.9, height))
+    return page.draft.painting
+
+
+def test_undo_takes_back_one_stroke_or_a_reset(page, drive):
+    page.family.textActivated.emit("painted")
+    first, second = paint(page, 0.05), paint(page, 0.95)
+    drive.click(page.reset_button)
+    assert page.draft == page.running
+    drive.click(page.undo_button)
+    assert page.draft.painting == second != first
+    drive.press(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert (page.draft.boundary, page.draft.painting) == ("painted", first)
+
+
+def test_an_unused_painting_outlasts_the_run_and_saving_and_closing_speak_of_it(window, page, drive, tmp_path):
+    drive.start("plasticity-g1", population=4, boundary="painted")
+    painting = paint(page, 0.05)
+    window.document.save_to(tmp_path / "run.evo")
+    drive.until(lambda: "“Use from here on”: your painting on the Task page" in "".join(drive.notices()))
+    drive.start("what-where-weights", population=2)
+    window.close()
+    assert "your painting on the Task page" in drive.answer("Cancel")
+    drive.start("plasticity-g1", population=4)
+    assert (window.show_tool("task").draft.boundary, page.draft.painting) == ("painted", painting)
+    drive.click(page.restart_button)
+    drive.until(lambda: window.session.frame.settings.painting == painting)
+    window.close()
+    drive.until(window.isHidden)
+
+
+def test_the_evaluation_says_unlike_the_run_only_while_that_is_so(window, page, drive):
+    tested = window.show_tool("evaluation")
+    tested.set_circles(1)
+    tested.example.setChecked(False)
+    window.show_tool("task").edit(boundary="points", points=Points.of([0, 1], [0, 1], ["Hund", "Katze"]))
+    drive.click(page.test_button)
+    drive.finish_jobs()
+    assert tested.other_task.text() == "Tested on a table of 2 points, “Hund” or “Katze”, unlike the run."
+    assert tested.circles_label.text() == "Lives"
+    page.use()
+    drive.settle()
+    assert (tested.other_task.isVisible(), tested.own_task_button.isVisible(), tested.world) == (False, False, {})
+    window.session.change(label_noise=0.1)
+    drive.settle()
+    assert tested.other_task.text() == "Tested with label_noise 0, unlike the run."
+
+
+def test_saving_starts_beside_the_table_that_was_opened(window, page, drive, tmp_path):
+    (folder := tmp_path / "pets").mkdir()
+    (folder / "pets.csv").write_text("1,2,cat\n3,4,dog\n", "utf-8")
+    drop(window, folder / "pets.csv")
+    drive.until(lambda: page.draft.boundary == "points")
+    window.document.save()
+    assert folder.samefile(drive.dialog().directory().path())

@@ -94,3 +94,19 @@ def test_two_sets_leave_every_word_whole_in_a_low_card():
     bars = Recorder(outlook_plot(goals, [(35.9, 14.3), (41.9, 20)], LIGHT), 340, 125).texts
     assert {"What", "Where", "other What", "other Where"} <= set(bars)
     assert Recorder(confusions_plot(goals, LIGHT), 340, 125).texts.count("at 6 of 9 places") == 2
+
+
+def test_a_drawing_outlasts_the_run_and_is_undone_stroke_by_stroke(window, page, drive):
+    grid = page.grids[0]
+    drag(grid, target(grid, "cell", 4), target(grid, "cell", 7))
+    first = page.draft.shapes
+    drag(grid, target(grid, "cell", 9), target(grid, "cell", 11))
+    second = page.draft.shapes
+    drive.start("what-where-weights", seed=2, population=2)
+    window.close()
+    assert "your drawing on the Shapes page" in drive.answer("Cancel")
+    drive.click(page.reset_button)
+    for shapes in (RUECKL, second, first):
+        assert page.draft.shapes == shapes
+        drive.click(page.undo_button)
+    assert (page.draft.shapes, page.undo_button.isEnabled()) == (RUECKL, False)

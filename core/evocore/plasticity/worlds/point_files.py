@@ -46,8 +46,18 @@ class Row(NamedTuple):
     cells: list[Cell]
 
 
-def read_points(path: Path) -> tuple[Array, Array, list[str], tuple[str, str]]:
-    """The columns of x, y and labels, and the names of the first two. Raises `InputError`."""
+class Columns(NamedTuple):
+    x: Array
+    y: Array
+    labels: list[str]
+    """In lower case, so that capitals do not decide which is inside."""
+    axes: tuple[str, str]
+    spellings: dict[str, str]
+    """Each label as the user wrote it."""
+
+
+def read_points(path: Path) -> Columns:
+    """Raises `InputError`."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
@@ -137,7 +147,7 @@ def _is_point(row: Row) -> bool:
     return _filled(row) >= 3 and sum(map(_is_number, row.cells)) >= 2
 
 
-def _columns(rows: list[Row], delimiter: str) -> tuple[Array, Array, list[str], tuple[str, str]]:
+def _columns(rows: list[Row], delimiter: str) -> Columns:
     first = next((k for k, row in enumerate(rows[:_TOP_ROWS]) if _is_point(row)), None)
     if first is None:
         raise InputError("no row holds two numbers and a label. Each point needs x, y and a label, in three columns.")
@@ -162,7 +172,7 @@ def _columns(rows: list[Row], delimiter: str) -> tuple[Array, Array, list[str], 
     across, up, label = _roles(names, columns)
     axes = names[across] or "x", names[up] or "y"
     x, y = _numbers({"x": columns[across], "y": columns[up]}, lines, delimiter)
-    return x, y, _labels(columns[label], lines), axes
+    return Columns(x, y, _labels(columns[label], lines), axes, _spellings(columns[label]))
 
 
 def _at(row: Row, column: int) -> Cell:
@@ -246,12 +256,23 @@ def _labels(cells: Sequence[Cell], lines: Sequence[int]) -> list[str]:
     return labels
 
 
+def _spellings(cells: Sequence[Cell]) -> dict[str, str]:
+    """The commonest of each label's, whatever the order of the rows."""
+    counts = Counter(cells)
+    ranked = sorted((count, _written(cell)) for cell, count in counts.items())
+    return {written.lower(): written for _, written in ranked}
+
+
 def _label(cell: Cell) -> str:
+    return _written(cell).lower()
+
+
+def _written(cell: Cell) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"
     if re.fullmatch(r"[+−-]?\d+([.,]0*)?", cell):
         return f"{float(cell.translate(_PLAIN[',' if ',' in cell else '.'])):.15g}"
-    return " ".join(unicodedata.normalize("NFC", cell).lower().split())
+    return " ".join(unicodedata.normalize("NFC", cell).split())
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -1,7 +1,9 @@
 """A table of the user's own points, as the value of a setting."""
 
+import re
+import unicodedata
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Self
@@ -58,8 +60,18 @@ class Points(TextValue):
         return cls.of(*read_points(folder / Path(text).expanduser()))
 
     @classmethod
-    def of(cls, x: ArrayLike, y: ArrayLike, labels: ArrayLike, axes: tuple[str, str] = ("x", "y")) -> Self:
-        """From columns, in any units and any order of rows. The label that sorts last is "inside"."""
+    def of(
+        cls,
+        x: ArrayLike,
+        y: ArrayLike,
+        labels: ArrayLike,
+        axes: tuple[str, str] = ("x", "y"),
+        spellings: Mapping[str, str] | None = None,
+    ) -> Self:
+        """From columns, in any units and any order of rows. The label that sorts last is "inside".
+
+        `spellings` says how to show a label, if not as it is.
+        """
         try:
             places = np.stack([np.asarray(x, float), np.asarray(y, float)])
         except (TypeError, ValueError):
@@ -83,7 +95,7 @@ class Points(TextValue):
                 "axes": [name[:MAX_NAME] for name in axes],
                 "low": low[:, 0].tolist(),
                 "high": high[:, 0].tolist(),
-                "labels": [str(name)[:MAX_NAME] for name in names],
+                "labels": [(spellings or {}).get(name, name)[:MAX_NAME] for name in map(str, names)],
             }
         )
         rows = rows[np.lexsort((rows["inside"], rows["y"], rows["x"]))]
@@ -95,7 +107,11 @@ class Points(TextValue):
 
     @property
     def short(self) -> str:
-        return MOONS if self == MOONS else f"{len(self.table)} points {self.fingerprint}"
+        if self == MOONS:
+            return MOONS
+        words = [_ascii_word(label) for label in self.legend.labels]
+        name = " or ".join(words) if all(words) and words[0] != words[1] else f"{len(self.table)} points"
+        return f"{name} {self.fingerprint}"
 
     @property
     def legend(self) -> Legend:
@@ -111,6 +127,13 @@ class Points(TextValue):
         legend, rows = _unpacked(_moons() if self == MOONS else self)
         columns = (rows["x"] + 0.5) / _GRID, (rows["y"] + 0.5) / _GRID, 2.0 * rows["inside"] - 1
         return legend, np.stack(columns, axis=1).astype(np.float32)
+
+
+def _ascii_word(label: str) -> str:
+    """Its beginning without accents, or nothing if that is no word."""
+    plain = "".join(each for each in unicodedata.normalize("NFKD", label) if not unicodedata.combining(each))
+    word = re.match(r"[A-Za-z][A-Za-z0-9 _-]{0,11}", plain.replace("ß", "ss"))
+    return word[0].strip() if word else ""
 
 
 def _unpacked(text: str) -> tuple[Legend, Array]:

@@ -135,3 +135,17 @@ def test_every_page_shows_it(window, drive, preset):
     learner = window.show_tool("learner")
     drive.until(lambda: not learner.busy)
     assert learner.curves.plot.note == "as in the run"
+
+
+def test_dragged_places_outlast_the_run_until_they_are_reset(window, page, drive):
+    page.plane.nudged.emit(0, 0.1, 0.1)
+    dragged = page.places.tolist()
+    drive.start("what-where-development", seed=2, **SMALL)
+    window.close()
+    assert "your places on the Development page" in drive.answer("Cancel")
+    assert page.places.tolist() != dragged
+    drive.click(page.yours_button)
+    assert page.places.tolist() == dragged
+    drive.click(page.reset_button)
+    window.close()
+    drive.until(window.isHidden)

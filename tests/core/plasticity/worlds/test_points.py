@@ -65,7 +65,17 @@ def test_another_encoding_gives_the_same_points_unless_a_label_is_lost(read):
 
 def test_a_column_of_remarks_is_passed_over_and_accents_stay(read):
     points = read("kg,cm,kind,remark\n1,2,Roë Lânô-Maçsövü,\n3,5,thé vert,checked\n4,6,thé vert,\n")
-    assert (points.legend.axes, points.legend.labels) == (("kg", "cm"), ("roë lânô-maçsövü", "thé vert"))
+    assert (points.legend.axes, points.legend.labels) == (("kg", "cm"), ("Roë Lânô-Maçsövü", "thé vert"))
+
+
+def test_labels_are_shown_as_written_and_name_the_table(read):
+    text = "1,2,Katze\n3,5,hund\n4,6,KATZE\n5,1,Katze\n"
+    points = read(text)
+    assert (points.legend.labels, points.short) == (("hund", "Katze"), f"hund or Katze {points.fingerprint}")
+    assert np.array_equal(points.table, read(text.lower()).table)
+    assert EXPECTED.short.startswith("grun or rot ")
+    for labels in (["=1+1", "b"], ["猫", "犬"], [0, 1], ["a,1", "a;2"]):
+        assert Points.of([0, 1], [0, 1], labels).short.startswith("2 points ")
 
 
 def test_numbers_are_labels_too(read):

@@ -1,12 +1,11 @@
 """The page on which the user sets what there is to learn: a family of boundaries, a painting or a table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy
 
 from evocore.base.errors import InputError
@@ -26,7 +25,7 @@ from evogui.services.host import Host
 from evogui.services.live_job import Chaser
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
-from evogui.tools.sketch import Sketch
+from evogui.tools.sketch import Edits, Sketch
 from evogui.views.captions import caption
 from evogui.widgets import dialogs
 from evogui.widgets.basic import Button, Choice, Label, row, tip
@@ -55,7 +54,7 @@ class TaskPage(PlotPage):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.sketch = Sketch()
+        self.sketch = Sketch(self, self._new)
         """What has been chosen, painted or loaded here, and is not yet the run's."""
         self._ink, self._pen = True, np.zeros(2)
         self._previewed: tuple[object, ...] = ()
@@ -83,9 +82,6 @@ class TaskPage(PlotPage):
         self.restart_button = Button("Restart", self.restart, help="Evolve from the start on this task.")
         self.restart_button.setAccessibleName("Restart with this task")
         self.test_button = Button("Test", self.test, help="Evaluate the population on this task; the run stays as is.")
-        self.undo_button = Button("Undo", self._undo, help="Take back the last stroke or choice (Ctrl+Z).")
-        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self._undo)
-        self.reset_button = Button("Reset", lambda: self._change({}), help="Back to the run's task.")
         self.fields = {name: NumberField(described[name].label, described[name].kind is int, 4) for name in _NUMBERS}
         for name, field in self.fields.items():
             field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -93,7 +89,14 @@ class TaskPage(PlotPage):
             field.entered.connect(partial(self._take_number, name))
         choosing = row(self.family, self.open_button, self.clear_button, self.invert_button, None, self.export_button)
         numbers = row(*(part for name, label in _NUMBERS.items() for part in (Label(label), self.fields[name])), None)
-        using = row(self.use_button, self.restart_button, self.test_button, self.undo_button, self.reset_button, None)
+        using = row(
+            self.use_button,
+            self.restart_button,
+            self.test_button,
+            self.sketch.undo_button,
+            self.sketch.reset_button,
+            None,
+        )
         charts = beside((self.canvas, 6), (stacked((self.square, 3), (self.errors, 2)), 5))
         self.setLayout(stacked((choosing, 0), (charts, 1), (numbers, 0), (using, 0)))
 
@@ -113,7 +116,7 @@ class TaskPage(PlotPage):
         return self._preview.busy
 
     def edit(self, **values: object) -> None:
-        self._change(self.sketch.values | values)
+        self.sketch.add(values)
 
     def open_file(self, path: Path) -> None:
         self.host.document.note_read(path)
@@ -176,18 +179,8 @@ class TaskPage(PlotPage):
         for button in (self.clear_button, self.invert_button):
             button.setVisible(draft.boundary == "painted")
         self.use_button.setEnabled(draft != self.running)
-        self.undo_button.setEnabled(bool(self.sketch.earlier))
-        self.reset_button.setEnabled(bool(self.sketch.values))
 
-    def _change(self, edits: Mapping[str, object], same_stroke: bool = False) -> None:
-        self.sketch.change(self._new(edits), same_stroke)
-        self.redraw()
-
-    def _undo(self) -> None:
-        self.sketch.undo()
-        self.redraw()
-
-    def _new(self, edits: Mapping[str, object]) -> dict[str, object]:
+    def _new(self, edits: Edits) -> dict[str, object]:
         """Those that the run does not have. A painting or a table keeps its boundary, to stay on show in any run."""
         new = {name: value for name, value in edits.items() if value != getattr(self.running, name)}
         return new | ({"boundary": edits["boundary"]} if _OWN.get(str(edits.get("boundary"))) in new else {})
@@ -200,8 +193,7 @@ class TaskPage(PlotPage):
         """If the run refused a change, or another run has come, the draft stays."""
         self._previewed = ()
         if isinstance(self.frame.settings, PlasticitySettings):
-            self.sketch.hand_over(self._new(self.sketch.values))
-            self.redraw()
+            self.sketch.drop_adopted()
 
     def _take_number(self, name: str, value: float) -> None:
         try:
@@ -220,7 +212,7 @@ class TaskPage(PlotPage):
         return cells
 
     def _show(self, cells: Array, same_stroke: bool = False) -> None:
-        self._change(self.sketch.values | {"boundary": "painted", "painting": Painting.of(cells)}, same_stroke)
+        self.sketch.add({"boundary": "painted", "painting": Painting.of(cells)}, same_stroke)
 
     def _press(self, pointer: Pointer) -> None:
         if pointer.chart == CANVAS and pointer.kind:

@@ -1,10 +1,9 @@
 """The page on which the task's shapes are drawn."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSizePolicy
 
 from evocore.base.errors import InputError
@@ -16,7 +15,7 @@ from evogui.plots.data import Plot, Pointer
 from evogui.services.host import Host
 from evogui.theme import Theme
 from evogui.tools.page import PlotPage, Rows, beside, stacked
-from evogui.tools.sketch import Sketch
+from evogui.tools.sketch import Edits, Sketch
 from evogui.views.captions import caption
 from evogui.what_where.shapes_plots import TURNS, confusions_plot, grids_plot, outlook_plot
 from evogui.widgets.basic import Button, Label, column, framed, row, tip
@@ -34,7 +33,7 @@ class ShapesPage(PlotPage):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.sketch = Sketch()
+        self.sketch = Sketch(self, self._new)
         """What has been drawn here, and is not yet the run's."""
         self._ink, self._last_set = 1, 1
         self.grids = [self.card(KeyedPlot()) for _ in TURNS]
@@ -44,9 +43,6 @@ class ShapesPage(PlotPage):
         )
         self.restart_button = Button("Restart", self.restart, help="Start again with these shapes.")
         self.restart_button.setAccessibleName("Restart with these shapes")
-        self.undo_button = Button("Undo", self._undo, help="Take back the last stroke or choice (Ctrl+Z).")
-        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self._undo)
-        self.reset_button = Button("Reset", lambda: self._change({}), help="Back to the run's shapes.")
         self.swap_field = NumberField("Swap shapes every", whole=True, digits=4)
         self.swap_field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.swap_field.setToolTip(tip(WhatWhereSettings().describe()["swap_every"].help))
@@ -57,7 +53,7 @@ class ShapesPage(PlotPage):
             for grid, buttons in zip(self.grids, self.buttons, strict=True)
         ]
         swapping = Label("Swap every"), self.swap_field
-        using = self.use_button, self.restart_button, self.undo_button, self.reset_button
+        using = self.use_button, self.restart_button, self.sketch.undo_button, self.sketch.reset_button
         bar = row(*using, None, *swapping, self.export_button)
         results = beside((self.confusions, 1), (self.outlook, 1))
         self.setLayout(stacked((column(bar), 0), *((each, 1) for each in self._turns), (results, 1)))
@@ -92,7 +88,7 @@ class ShapesPage(PlotPage):
         return self.running.changed({k: v for k, v in self.sketch.values.items() if swapping or k != "other_shapes"})
 
     def draw(self, turn: int, shapes: Shapes, same_stroke: bool = False) -> None:
-        self._change(self.sketch.values | {_SETTINGS[turn]: shapes}, same_stroke)
+        self.sketch.add({_SETTINGS[turn]: shapes}, same_stroke)
 
     def use(self) -> None:
         self.host.session.change(**self.draft.differences(self.running))
@@ -133,25 +129,14 @@ class ShapesPage(PlotPage):
         self._turns[1].setVisible(bool(draft.swap_every))
         self.swap_field.show_number(draft.swap_every)
         self.use_button.setEnabled(draft != self.running)
-        self.undo_button.setEnabled(bool(self.sketch.earlier))
-        self.reset_button.setEnabled(bool(self.sketch.values))
 
-    def _change(self, edits: Mapping[str, object], same_stroke: bool = False) -> None:
-        self.sketch.change(self._new(edits), same_stroke)
-        self.redraw()
-
-    def _undo(self) -> None:
-        self.sketch.undo()
-        self.redraw()
-
-    def _new(self, edits: Mapping[str, object]) -> dict[str, object]:
+    def _new(self, edits: Edits) -> dict[str, object]:
         return {name: shapes for name, shapes in edits.items() if shapes != self.running.goals[_SETTINGS.index(name)]}
 
     def _drop_adopted(self) -> None:
         """If the run refused the change, or another run has come, the drawing stays."""
         if isinstance(self.frame.settings, WhatWhereSettings):
-            self.sketch.hand_over(self._new(self.sketch.values))
-            self.redraw()
+            self.sketch.drop_adopted()
 
     def _set_swapping(self, generations: int) -> None:
         try:

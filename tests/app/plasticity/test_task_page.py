@@ -76,9 +76,9 @@ def paint(page, height):
 def test_undo_takes_back_one_stroke_or_a_reset(page, drive):
     page.family.textActivated.emit("painted")
     first, second = paint(page, 0.05), paint(page, 0.95)
-    drive.click(page.reset_button)
+    drive.click(page.sketch.reset_button)
     assert page.draft == page.running
-    drive.click(page.undo_button)
+    drive.click(page.sketch.undo_button)
     assert page.draft.painting == second != first
     drive.press(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert (page.draft.boundary, page.draft.painting) == ("painted", first)

@@ -53,7 +53,7 @@ def test_a_drawing_becomes_one_logged_change_which_the_probe_shows_only_once_it_
 def test_the_keyboard_draws_and_undo_goes_back(page, drive):
     press(page.grids[0], "Down", "Return")
     assert page.draft.shapes.startswith("111/110/010 ")
-    drive.click(page.undo_button)
+    drive.click(page.sketch.undo_button)
     assert page.draft == page.running
 
 
@@ -105,8 +105,8 @@ def test_a_drawing_outlasts_the_run_and_is_undone_stroke_by_stroke(window, page,
     drive.start("what-where-weights", seed=2, population=2)
     window.close()
     assert "your drawing on the Shapes page" in drive.answer("Cancel")
-    drive.click(page.reset_button)
+    drive.click(page.sketch.reset_button)
     for shapes in (RUECKL, second, first):
         assert page.draft.shapes == shapes
-        drive.click(page.undo_button)
-    assert (page.draft.shapes, page.undo_button.isEnabled()) == (RUECKL, False)
+        drive.click(page.sketch.undo_button)
+    assert (page.draft.shapes, page.sketch.undo_button.isEnabled()) == (RUECKL, False)

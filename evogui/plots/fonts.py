@@ -24,16 +24,16 @@ def fallbacks(text: str, bold: bool) -> tuple[str, ...]:
 @lru_cache(maxsize=256)
 def _covering(letters: frozenset[str]) -> tuple[str, ...]:
     """As few as will do, so that a word is not pieced together from several."""
-    offers = {entry: _held(entry, letters) for entry in _installed()}
+    offers = [(entry, _held(entry, letters)) for entry in _installed()]
     chosen = []
     while letters:
-        best = max(offers, key=lambda entry: len(offers[entry] & letters))
-        if not offers[best] & letters:
+        best, held = max(offers, key=lambda offer: len(offer[1] & letters))
+        if not held & letters:
             logging.getLogger(__name__).warning("No installed font has the letters %s.", "".join(sorted(letters)))
             break
         _offer_both_weights(best)
         chosen.append(best.name)
-        letters -= offers[best]
+        letters -= held
     return tuple(chosen)
 
 

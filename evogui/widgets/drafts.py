@@ -108,6 +108,8 @@ class Drafts(QObject):
         finally:
             self._committing, self._resume = False, None
         if wrong and not regardless:
+            while (menu := QApplication.activePopupWidget()) and menu.close():
+                pass  # An open menu would keep the keyboard from the field.
             wrong.attend()
             return False
         return not self._held and (self._caught_up(resume) or resume is None)

@@ -28,7 +28,7 @@ ONE_OF_EACH = {preset.experiment.name: name for name, preset in presets().items(
 def launched(preset, folder, **environment):
     command = [sys.executable, "-c", _FIRST_LAUNCH, preset, folder / "window.png"]
     result = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=True)
-    assert result.stderr == ""
+    assert "Traceback" not in result.stderr  # On Windows, Qt may grumble at the abrupt exit.
     return result.stdout.strip()
 
 

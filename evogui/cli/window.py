@@ -1,6 +1,7 @@
 """`evogui` without a command: the window."""
 
 import argparse
+import gc
 import os
 from pathlib import Path
 
@@ -48,6 +49,7 @@ def execute(arguments: argparse.Namespace) -> int:
             raise InputError(f"--screenshot writes PNG, so the name must end in .png, not {arguments.screenshot!r}.")
         check_outputs({"--screenshot": arguments.screenshot}, arguments.snapshot)
 
+    gc.disable()  # Imports leave no garbage to find, and the window collects for itself.
     from evogui.window.launch import launch
 
     return launch(

@@ -139,6 +139,8 @@ def test_random_actions(documents, open_window, qtbot, experiment):
     session.describe("Work of my own", "")
     user.settle()
     window.close()
+    if "Use from here on" in user.dialog().text():  # A random stroke is still a draft.
+        user.answer("Discard")
     user.answer("Save")
     if user.dialogs():
         user.choose_file(documents / "last.evo")

@@ -29,7 +29,7 @@ LIMITS = (
     ("Logged changes, over all branches", f"{limits.MAX_CHANGES:,}"),
     ("Statistics, over all branches; a common past counts once", f"{limits.MAX_HISTORY_BYTES / 1e9:g} GB"),
     ("Populations, counting two for each branch", f"{limits.MAX_POPULATIONS_BYTES / 1e9:g} GB"),
-    ("TextValue of settings, with their earlier values", f"{limits.MAX_TEXT_BYTES / 1e6:g} MB"),
+    ("Text of settings, with their earlier values", f"{limits.MAX_TEXT_BYTES / 1e6:g} MB"),
     ("Title, or a branch's name", f"{limits.MAX_NAME} characters"),
     ("Notes", f"{limits.MAX_NOTES:,} characters"),
     ("Runs of a sweep", f"{limits.MAX_SWEEP_RUNS:,}"),

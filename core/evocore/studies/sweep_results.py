@@ -102,12 +102,6 @@ class SweepResults:
     def write_runs(self, path: AnyPath) -> None:
         _write(path, self.rows())
 
-    def write_summary(self, path: AnyPath) -> None:
-        _write(path, self.summary())
-
-    def write_effects(self, path: AnyPath) -> None:
-        _write(path, self.effects())
-
     def write_every_step(self, path: AnyPath, history: Callable[[int, int], Rows], progress: Progress) -> None:
         """`history` fetches a run's rows by condition and seed, so that only one run's are held at a time."""
         sweep = self.sweep

@@ -42,7 +42,9 @@ class Fold(QWidget):
 
 class Controls(QFrame):
     restart_requested = Signal()
-    attention_wanted = Signal(bool)
+    attention_wanted = Signal()
+    """A setting waits for a restart, which only the whole panel offers."""
+    highlights_changed = Signal()
     rebuilt = Signal()
     refreshed = Signal()
     page_wanted = Signal(str)
@@ -57,8 +59,12 @@ class Controls(QFrame):
         self._running: Settings | None = None
         self._waiting: dict[str, Value] = {}
         self._hidden: set[str] = set()
-        self._highlighted: set[str] = set()
+        self._highlighted: tuple[str, ...] = ()
         self.rows: dict[str, SettingRow] = {}
+        self.strip_rows: dict[str, SettingRow] = {}
+        self._strip = row()
+        self.strip = framed(self._strip)
+        """The highlighted settings once more, side by side, for where the panel has no room."""
         self._fold_of: dict[str, Fold] = {}
         self._description = Label(role="muted", wrap=True)
         self._description.setContentsMargins(6, 4, 6, 6)
@@ -93,11 +99,11 @@ class Controls(QFrame):
 
     def mark(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
         """Draw attention to some settings, bringing them into view, and hide others."""
-        before, self._highlighted, self._hidden = self._highlighted, set(highlighted), set(hidden)
+        before, self._highlighted, self._hidden = self._highlighted, tuple(highlighted), set(hidden)
+        if before != self._highlighted:
+            self._build_strip()
         self._refresh()
-        if before or self._highlighted:
-            self.attention_wanted.emit(bool(self._highlighted))
-        for name in self._highlighted & self.rows.keys():
+        for name in self.strip_rows:
             if name in self._fold_of:
                 self._fold_of[name].button.setChecked(True)
             self._area.ensureWidgetVisible(self.rows[name])
@@ -126,16 +132,14 @@ class Controls(QFrame):
     def _build(self, chosen: Preset) -> None:
         self._preset = chosen
         self._description.setText(chosen.description)
-        for setting_row in self.rows.values():
+        for setting_row in (*self.rows.values(), *self.strip_rows.values()):
             setting_row.blockSignals(True)  # An edit that is still on its way was meant for the old run.
         for layout in (self._main, *(fold.rows for fold in self.folds.values())):
             empty(layout)
         self.rows, self._fold_of = {}, {}
         idle, on_show = chosen.settings.unavailable(), 0
         for name, info in chosen.settings.describe().items():
-            self.rows[name] = SettingRow(info, getattr(chosen.settings, name))
-            self.rows[name].edited.connect(partial(self._edit, name))
-            self.rows[name].page_wanted.connect(partial(self.page_wanted.emit, name))
+            self.rows[name] = self._new_row(name)
             if info.place == "main" and on_show < MAX_ON_SHOW:
                 on_show += name not in idle
                 self._main.addWidget(self.rows[name])
@@ -144,7 +148,23 @@ class Controls(QFrame):
                 self._fold_of[name].rows.addWidget(self.rows[name])
         for fold in self.folds.values():
             fold.setVisible(fold.rows.count() > 0)
+        self._build_strip()
         self.rebuilt.emit()
+
+    def _build_strip(self) -> None:
+        empty(self._strip)
+        self.strip_rows = {name: self._new_row(name) for name in self._highlighted if name in self.rows}
+        for setting_row in self.strip_rows.values():
+            self._strip.addWidget(setting_row, 1)
+        self.highlights_changed.emit()
+
+    def _new_row(self, name: str) -> SettingRow:
+        assert self._preset is not None
+        settings = self._preset.settings
+        setting_row = SettingRow(settings.describe()[name], getattr(settings, name))
+        setting_row.edited.connect(partial(self._edit, setting_row, name))
+        setting_row.page_wanted.connect(partial(self.page_wanted.emit, name))
+        return setting_row
 
     def _refresh(self) -> None:
         if self._running is None:
@@ -152,7 +172,7 @@ class Controls(QFrame):
         draft = self.draft()
         described, reasons, cautions = draft.describe(), draft.unavailable(), draft.cautions()
         hidden = self._hidden.union(draft.left_out())
-        for name, setting_row in self.rows.items():
+        for name, setting_row in (*self.rows.items(), *self.strip_rows.items()):
             reason, running = reasons.get(name, ""), getattr(self._running, name)
             setting_row.show_setting(getattr(draft, name), described[name], reason, running, cautions.get(name, ""))
             setting_row.setVisible(name not in hidden and (not reason or name in self._fold_of))
@@ -162,7 +182,7 @@ class Controls(QFrame):
         self.waiting_box.setVisible(bool(self._waiting))
         self.refreshed.emit()
 
-    def _edit(self, name: str, value: Value) -> None:
+    def _edit(self, source: SettingRow, name: str, value: Value) -> None:
         assert self._running is not None
         info, waited = self._running.describe()[name], bool(self._waiting)
         at_once = self._blank() and (self._session.settled or waited)
@@ -176,11 +196,13 @@ class Controls(QFrame):
                 self._waiting = draft.effective_differences(self._running)
         except InputError as error:
             self._refresh()
-            self.rows[name].refuse(str(error).replace(name, info.label, 1))
+            source.refuse(str(error).replace(name, info.label, 1))
         else:
             self._refresh()
             if at_once and (waited or self._waiting):
                 self.restart_requested.emit()
+            elif self._waiting and not self.isVisible():
+                self.attention_wanted.emit()
 
     def _undo(self) -> None:
         self._waiting = {}

@@ -86,7 +86,7 @@ class MainWindow(QMainWindow):
         self.controls.restart_requested.connect(self.restarts.restart)
         self.controls.keep.clicked.connect(self.restarts.keep_and_compare)
         self.controls.page_wanted.connect(self._open_editor)
-        self.controls.attention_wanted.connect(lambda wanted: self.workspace.show_controls(wanted or None))
+        self.controls.attention_wanted.connect(lambda: self.workspace.show_controls(True))
         self.workspace.changed.connect(self._name_broken_plugins)
         self.workspace.changed.connect(lambda: transport.settings.setChecked(self.workspace.controls_shown))
         transport.settings.clicked.connect(self.workspace.show_controls)

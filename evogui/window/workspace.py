@@ -11,6 +11,7 @@ from evogui.services.descriptor import Tool
 from evogui.services.host import Host, ToolWidget
 from evogui.widgets.basic import Button, Label, column, em, framed, icon_button, row
 from evogui.widgets.wrapping_row import WrappingRow
+from evogui.window.controls import Controls
 from evogui.window.tools import tools_of
 from evogui.window.welcome import Welcome
 
@@ -19,13 +20,15 @@ CONTROLS_EMS, LEAST_CONTROLS_EMS = 19, 14
 PANEL_EMS = 24
 VIEWS_EMS = 34
 """The settings give way to a panel sooner than leave the views narrower than this."""
+STRIP_ROWS = 3
+"""So many highlighted settings fit above the views. More bring the whole settings panel."""
 
 
 class Workspace(QWidget):
     changed = Signal()
     """Another page or panel is on show, or the settings came or went."""
 
-    def __init__(self, controls: QWidget, host: Host) -> None:
+    def __init__(self, controls: Controls, host: Host) -> None:
         super().__init__()
         self._session, self._controls, self._views, self._host = host.session, controls, host.views, host
         self.page: str | None = None
@@ -48,10 +51,13 @@ class Workspace(QWidget):
         heading = row(self._panel_title, None, icon_button("Close the panel", self.close_panel, "close"))
         heading.setContentsMargins(8, 0, 0, 0)
         self._panel_card = framed(column(heading, self._panels, margin=4, spacing=2), "card")
-        layout = row(controls, column(self._page_bar, self.pages, spacing=4), self._panel_card, margin=GAP, spacing=GAP)
+        centre = column(self._page_bar, controls.strip, self.pages, spacing=4)
+        centre.setStretch(2, 1)
+        layout = row(controls, centre, self._panel_card, margin=GAP, spacing=GAP)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._arrange()
+        controls.highlights_changed.connect(self._arrange)
         host.session.run_replaced.connect(self._drop_unserved)
         host.session.run_replaced.connect(host.views.time.show_all)
 
@@ -132,11 +138,13 @@ class Workspace(QWidget):
     def _arrange(self) -> None:
         unit, width = em(self), self.window().width()
         controls_width = min(CONTROLS_EMS * unit, max(LEAST_CONTROLS_EMS * unit, width * 30 // 100))
-        panel_width = min(PANEL_EMS * unit, width * 34 // 100)
+        panel_width = width * 30 // 100 if self._projector else min(PANEL_EMS * unit, width * 34 // 100)
         crowded = self.panel is not None and width - controls_width - panel_width < VIEWS_EMS * unit
         roomy = self._session.frame is not None and not (self._projector or self.page or crowded)
+        roomy |= len(self._controls.strip_rows) > STRIP_ROWS
         self._controls.setFixedWidth(controls_width)
         self._controls.setVisible(roomy if self._controls_wanted is None else self._controls_wanted)
+        self._controls.strip.setVisible(0 < len(self._controls.strip_rows) <= STRIP_ROWS and not self.controls_shown)
         self._panel_card.setFixedWidth(panel_width)
         self._panel_card.setVisible(self.panel is not None)
         self._page_bar.setVisible(self.page is not None)

@@ -265,3 +265,17 @@ def test_a_run_that_overtakes_the_lessons_own_is_left_alone(drive, path):
     lecturer.panel.open_file(path)
     drive.until(lambda: lecturer.panel.forward.text() == "Try again")
     assert drive.settle().preset == "plasticity-ss"
+
+
+def test_on_a_small_projector_a_highlighted_setting_stands_above_the_plots_and_works(lecturer, drive):
+    window = drive.window
+    assert not window.controls.strip.isVisible()
+    window.appearance.set_projector(True)
+    window.showNormal()
+    window.resize(1024, 768)
+    drive.until(lambda: window.width() == 1024 and window.controls.strip.isVisible())
+    drive.type(window.controls.strip_rows["weight_mutation_rate"].editor, "2%")
+    assert drive.settle().settings.weight_mutation_rate == 0.02
+    assert window.views.width() > 0.65 * window.width()
+    drive.click(lecturer.panel.leave)
+    assert not window.controls.strip.isVisible()

@@ -8,6 +8,7 @@ import numpy as np
 
 from contract.cases import small_run
 from evocore.model.experiment import digest
+from evocore.runs.snapshot.answers import Answer
 
 
 def sample_run(preset="what-where-weights"):
@@ -22,6 +23,11 @@ def sample_run(preset="what-where-weights"):
     run.seek(5)
     run.rename(run.branch, "=drift <b>é</b>")
     run.title, run.notes = "Übung $1", "first line\r\nsecond, with β"
+    run.author = "=Généré <i>1</i> $x$"
+    run.answers = [
+        Answer("Lab", "2", "Which wins?", "+1%", "prediction", False),
+        Answer("Lab", "10", "Why, β?", "=1+1\nand <b>so</b> on"),
+    ]
     return run
 
 

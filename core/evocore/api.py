@@ -9,15 +9,18 @@ from evocore.kernels.crew import Crew
 from evocore.model.experiment import Progress
 from evocore.model.frame import Change, Frame
 from evocore.plasticity import evaluation
+from evocore.runs.authors import personal_seed
 from evocore.runs.individuals import network_arrays, write_network, write_population
 from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
+from evocore.runs.snapshot.answers import Answer
 from evocore.runs.snapshot.reading import Summary, read_snapshot, read_summary
 from evocore.runs.sources import open_source
 from evocore.runs.tables import write_history
 from evocore.studies.sweep import Sweep
 
 __all__ = [
+    "Answer",
     "Cancelled",
     "Change",
     "Crew",
@@ -32,6 +35,7 @@ __all__ = [
     "evaluate",
     "network_arrays",
     "open_source",
+    "personal_seed",
     "read_snapshot",
     "read_summary",
     "write_history",

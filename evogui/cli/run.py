@@ -13,13 +13,15 @@ from evogui.cli.progress import progress_bar
 from evogui.cli.run_files import check_names, check_replaceable, write_files
 
 if TYPE_CHECKING:
+    from evocore.kernels.crew import Crew
     from evocore.runs.run import Run
     from evocore.runs.threshold import Threshold
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_source(parser)
-    options.add_seed(parser)
+    options.add_seed(parser, "the seed of a new run (default: the author's personal seed, or 1)")
+    parser.add_argument("--author", metavar="NAME", help="the name to save in the run")
     options.add_steps(parser, "how many further steps to take (default: to the end of the preset's experiment)")
     help = 'stop sooner, at the first step where a statistic passes a value, like "error_where<20"'
     parser.add_argument("--until", metavar="CONDITION", help=help)
@@ -28,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE.evo", help="save the run, even after Ctrl-C")
     help = "write a row of statistics for each step: a workbook if FILE ends in .xlsx, and otherwise CSV"
     parser.add_argument("--csv", "--table", metavar="FILE", help=help)
-    help = "let --out replace a snapshot with branches, a title or notes that this run does not continue"
+    help = "let --out replace a snapshot with branches, a title, notes or answers that this run does not continue"
     parser.add_argument("--force", action="store_true", help=help)
     options.add_json(parser)
 
@@ -37,14 +39,14 @@ def execute(arguments: argparse.Namespace) -> int:
     settings = options.assignments("--set", arguments.set)
     check_names(arguments)
     with Interrupts() as interrupts:
-        from evocore import Crew, open_source
+        from evocore import Crew
         from evocore.runs.threshold import Threshold
         from evogui.cli.run_report import report
 
         with Crew(arguments.threads) as crew:
             # Until the first population exists there is nothing to save, so it takes a second Ctrl-C to give up.
             run = interrupts.watch(
-                lambda: open_source(arguments.source, arguments.seed, settings, crew),
+                lambda: _opened(arguments, settings, crew),
                 crew.cancel,
                 patience=int(arguments.out is not None),
             )
@@ -68,6 +70,22 @@ def execute(arguments: argparse.Namespace) -> int:
     if until and not met:
         print(f"evogui: {until} was not reached by step {run.step}.", file=sys.stderr)
     return 0
+
+
+def _opened(arguments: argparse.Namespace, settings: dict[str, str], crew: "Crew") -> "Run":
+    from evocore.runs.authors import author_name, identity, personal_seed
+    from evocore.runs.sources import is_snapshot, open_source
+
+    author, seed = author_name(arguments.author or ""), arguments.seed
+    if author and seed is None and not is_snapshot(arguments.source):
+        seed = personal_seed(author)
+    run = open_source(arguments.source, seed, settings, crew)
+    if arguments.author is not None:
+        if identity(run.author) not in ("", identity(author)) and run.answers:
+            print(f"evogui: The answers of {run.author} do not pass to another author.", file=sys.stderr)
+            run.answers = ()
+        run.author = author
+    return run
 
 
 def _steps_left(run: "Run", expected: bool) -> int:

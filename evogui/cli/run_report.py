@@ -14,6 +14,7 @@ from evogui.cli.output import print_json, print_table
 def report(run: Run, seconds: float, met: bool | None, as_json: bool) -> None:
     """`met` says whether `--until` was, if it was given."""
     origin = {"preset": run.preset, "seed": run.seed, "step": run.step, "branch": run.branch}
+    origin |= {"author": run.author} if run.author else {}
     origin |= {} if met is None else {"until_met": met}
     changes = [change for change in run.frame().changes if change.step <= run.step]
     if as_json:

@@ -108,7 +108,7 @@ class Slot:
     def description(self) -> str:
         summary = read_summary(self._file) if self._file.exists() else journal_summary(self._journal.folder)
         name = summary.title or (origin.path.name if (origin := self.origin()) else preset_of(summary).title)
-        return f"{name}, seed {summary.seed}, step {summary.step}"
+        return f"{name}{f' by {summary.author}' * bool(summary.author)}, seed {summary.seed}, step {summary.step}"
 
     def recover(self, crew: Crew) -> Run:
         return Run.load(self._file, crew) if self._file.exists() else recover(self._journal.folder, crew)
@@ -147,6 +147,7 @@ class Autosave(QObject):
         self._renewal = timer(self, RENEWAL_MS, self._renew)
         self._second_look = timer(self, STALE_MS + CHECK_MS, self._look, once=True)
         session.status_changed.connect(self._schedule)
+        document.worksheet.changed.connect(self._schedule)
 
     def offer_leftovers(self) -> None:
         self._look(first=True)
@@ -157,12 +158,12 @@ class Autosave(QObject):
         if status is None or wanted == self._stored:
             return
 
-        origin = self._document.own_file
+        snapshot, origin = self._work(status.snapshot)
 
         def work() -> bool:
             if wanted is None:
                 self._slot.discard()
-            complete = wanted is None or self._slot.write(status.snapshot, bool(recovered), origin)
+            complete = wanted is None or self._slot.write(snapshot, bool(recovered), origin)
             for slot in recovered:
                 slot.discard()
             return complete
@@ -185,8 +186,9 @@ class Autosave(QObject):
         for each in (self._timer, self._renewal, self._second_look):
             each.stop()
         with suppress(OSError):
-            if keep and self._session.unsaved and self._session.snapshot:
-                self._slot.write(self._session.snapshot, whole=True, origin=self._document.own_file)
+            if keep and self._document.unsaved and self._session.snapshot:
+                snapshot, origin = self._work(self._session.snapshot)
+                self._slot.write(snapshot, whole=True, origin=origin)
             else:
                 self._slot.discard()
             for slot in self._recovered:
@@ -194,12 +196,27 @@ class Autosave(QObject):
         for slot in (self._slot, *self._claimed):
             slot.release()
 
+    def _work(self, snapshot: Snapshot) -> tuple[Snapshot, Stamp | None]:
+        """What is kept, and its file. Somebody else's run carries the user's answers only if nothing else has them."""
+        worksheet, origin = self._document.worksheet, self._document.own_file
+        if worksheet.foreign:
+            return (worksheet.signed(snapshot), None) if worksheet.unsaved else (snapshot, origin)
+        return worksheet.signed(snapshot), origin
+
     def _wanted(self) -> object:
-        status = self._session.status
-        if status is None or not self._session.unsaved:
+        status, worksheet = self._session.status, self._document.worksheet
+        if status is None or not self._document.unsaved:
             return None
         guests = [guest.present.last_step for guest in status.guests.values()]
-        return status.serial, status.revision, status.labels, status.together, guests
+        return (
+            status.serial,
+            status.revision,
+            status.labels,
+            status.together,
+            guests,
+            worksheet.author,
+            worksheet.answers,
+        )
 
     def _schedule(self) -> None:
         if not (self._closed or self._writing or self._timer.isActive()) and self._wanted() != self._stored:
@@ -293,9 +310,7 @@ class Autosave(QObject):
 
     def _recover(self, slot: Slot, then: Callable[[], object]) -> None:
         def recovered() -> None:
-            if origin := slot.origin():
-                self._document.opened(origin)
-            self._session.mark_unsaved()
+            self._document.recovered(slot.origin())
             self._recovered.append(slot)
             self.store()
             then()

@@ -12,6 +12,7 @@ from shiboken6 import isValid
 from evocore.base.outputs import free_name, same_file
 from evocore.kernels.compile_watch import compiling
 from evocore.model.presets import Preset
+from evocore.runs.authors import file_stem
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import open_source
@@ -19,6 +20,7 @@ from evogui.services.jobs import Jobs
 from evogui.services.preferences import read_preferences, remember_recent
 from evogui.services.session import Session, Then
 from evogui.services.stamp import Stamp
+from evogui.services.worksheet import Worksheet
 from evogui.widgets import dialogs
 from evogui.widgets.notices import Notice, Notices
 
@@ -31,9 +33,10 @@ class Document(QObject):
     saved = Signal(str)
     """With a sentence that says so."""
 
-    def __init__(self, window: QWidget, session: Session, jobs: Jobs, notices: Notices) -> None:
+    def __init__(self, window: QWidget, session: Session, jobs: Jobs, notices: Notices, worksheet: Worksheet) -> None:
         super().__init__(window)
         self._window, self._session, self._jobs, self._notices = window, session, jobs, notices
+        self.worksheet = worksheet
         self.path: Path | None = None
         self._source: Stamp | None = None
         """The file that held the run when it was last opened or saved."""
@@ -46,6 +49,7 @@ class Document(QObject):
         """A table or settings file, if one was read since a run was last opened or saved."""
         self._drawings: list[Callable[[], str]] = []
         session.run_replaced.connect(lambda: self._belong_to(None))
+        worksheet.name_changed.connect(self._change_author)
 
     @property
     def blank(self) -> bool:
@@ -55,6 +59,11 @@ class Document(QObject):
             return False
         snapshot = status.snapshot
         return not (status.frame.last_step or snapshot.title or snapshot.notes or len(snapshot.branches) > 1)
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether closing the window would lose work."""
+        return self._session.unsaved or self.worksheet.unsaved
 
     @property
     def own_file(self) -> Stamp | None:
@@ -95,8 +104,19 @@ class Document(QObject):
         self._drawings.append(unused)
 
     def close(self, then: Callable[[], object]) -> None:
-        """Like `replace`, but the pages' drawings, which outlast a run, go too."""
-        leave = partial(self.replace, then, "closing")
+        """Like `replace`, but the answers and the pages' drawings, which outlast a run, go too."""
+
+        def leave() -> None:
+            self.check_source()
+            if self.worksheet.unsaved:
+                self._session.pause()
+                save = self.save_as if self.worksheet.foreign else self.save
+                answers: dict[str, Callable[[], object]] = {"Save": partial(save, leave), "Discard": then}
+                state = "Your answers and this run are" if self._session.unsaved else "Your answers are"
+                dialogs.ask(self._window, f"{state} not saved. Save them before closing?", answers)
+            else:
+                self.replace(then, "closing")
+
         if unused := self._unused_drawings():
             dialogs.ask(self._window, f"{unused} Close all the same?", {"Discard": leave}, cancel_is_default=True)
         else:
@@ -119,6 +139,8 @@ class Document(QObject):
             name = self.path.name if self.path else "Its copy on the shelf"
             self._loss = f"{name} {'has changed on disk' if self._source.path.exists() else 'is gone'}."
             self._session.mark_unsaved()
+            if self.path and self.path == self.worksheet.file:
+                self.worksheet.mark_unsaved()
 
     def look_at_disk(self) -> None:
         """Tell the user as soon as something else has taken the place of the run's file."""
@@ -150,6 +172,13 @@ class Document(QObject):
 
     def opened(self, source: Stamp) -> None:
         self._belong_to(source.path, source)
+        self._meet_author()
+
+    def recovered(self, origin: Stamp | None) -> None:
+        self._session.mark_unsaved()
+        if origin:
+            self._belong_to(origin.path, origin)
+        self._meet_author()
 
     def restore(self, path: Path) -> None:
         """Open a run from the shelf, which Save never writes to."""
@@ -164,16 +193,35 @@ class Document(QObject):
         dialogs.ask_file_to_open(self._window, "Open a run", self.folder(), kinds, self.open)
 
     def save(self, then: Then = None) -> None:
-        if self.path is None:
+        if self.path is None or (self.worksheet.foreign and self.worksheet.unsaved):
             self.save_as(then)
         else:
             self.save_to(self.path, then)
 
     def save_as(self, then: Then = None) -> None:
-        if self._session.frame:
-            suggestion = self.path or self._suggestion(".evo")
+        """A copy of somebody else's run may be a teacher's, or a student's who was given it to start from."""
+        worksheet = self.worksheet
+
+        def choose_file() -> None:
+            suggestion = self.path or (None if worksheet.foreign else worksheet.file) or self._suggestion(".evo")
             title, kinds = "Save the run", dialogs.SNAPSHOT_FILTER
             dialogs.ask_file_to_save(self._window, title, suggestion, kinds, lambda path: self.save_to(path, then))
+
+        def as_own() -> None:
+            worksheet.claim()
+            self._belong_to(None)
+            choose_file()
+
+        if worksheet.foreign and (worksheet.name or worksheet.answers):
+            answers = {"Mine": as_own, "Theirs": choose_file}
+            own = " and ".join(filter(None, ("your name" * bool(worksheet.name), "answers" * bool(worksheet.answers))))
+            question = (
+                f"This run is by {worksheet.author or 'somebody else'}. Whose file is it to be? "
+                f"As yours, it has {own if worksheet.name else 'your answers'} in the place of theirs."
+            )
+            dialogs.ask(self._window, question, answers if worksheet.unsaved else dict(reversed(answers.items())))
+        elif self._session.frame:
+            choose_file()
 
     def save_to(self, path: Path, then: Then = None, regardless: bool = False) -> None:
         """If it fails, the user is told, the run stays unsaved and `then` is not called.
@@ -185,13 +233,14 @@ class Document(QObject):
             if (status := self._session.status) is None:
                 return
 
-            source = self._source
+            source, foreign = self._source, self.worksheet.foreign
+            snapshot = status.snapshot if foreign else self.worksheet.signed(status.snapshot)
 
             def store() -> Stamp | None:
                 own = source if source and same_file(source.path, path) else None
                 if own and not regardless and path.exists() and not own.holds():
                     return None
-                status.snapshot.save(path)
+                snapshot.save(path)
                 if own:
                     own.renew()  # A second save may be next in line, before the window has heard of this one.
                 return own or Stamp(path)
@@ -201,9 +250,11 @@ class Document(QObject):
                     self._ask_about_rival(path, then)
                     return
                 self._session.mark_saved(status)
+                if not foreign:
+                    self.worksheet.mark_saved(snapshot, path.absolute())
                 if self._session.status and self._session.status.serial == status.serial:
                     self._belong_to(path.absolute(), stamp)
-                news = f"Saved {path.name} at {status.frame.step_name} {status.frame.step}."
+                news = f"Saved {path.name} at {status.frame.step_name} {status.frame.step}{_signature(snapshot)}."
                 self.saved.emit(f"{news} {self._unused_drawings()}".strip())
                 if then:
                     then()
@@ -235,9 +286,38 @@ class Document(QObject):
 
     def _suggestion(self, ending: str) -> Path:
         """A name for a file made from this run."""
-        frame = self._session.frame
-        stem = self.path.stem if self.path else f"{frame.preset}-seed-{frame.seed}" if frame else "run"
-        return self.folder() / f"{stem}{ending}"
+        run, worksheet = self._session.snapshot, self.worksheet
+        if self.path or run is None:
+            return self.folder() / f"{self.path.stem if self.path else 'run'}{ending}"
+        lessons = [answer.lesson for answer in worksheet.answers if not worksheet.foreign]
+        subject = run.title or max(lessons, key=lessons.count, default="") or f"{run.preset}-seed-{run.seed}"
+        return self.folder() / f"{file_stem(worksheet.author, subject)}{ending}"
+
+    def _meet_author(self) -> None:
+        """A student may come back to their work on a computer that does not know them."""
+        worksheet, run = self.worksheet, self._session.snapshot
+        assert run is not None
+
+        def resume() -> None:
+            worksheet.resume()
+            self._meet_author()
+
+        if not worksheet.foreign:
+            if run.answers:
+                worksheet.file = self.path
+                if self._session.unsaved:
+                    worksheet.mark_unsaved()
+        elif run.answers and not (worksheet.name and run.author):
+            text = f"This run and its answers are by {run.author or 'somebody who gave no name'}."
+            notice = self._notices.offer(text, {"That is me": resume})
+            self._session.run_replaced.connect(notice.dismiss)
+        else:
+            self._notices.say(f"This run is by {run.author}.")
+
+    def _change_author(self) -> None:
+        """Save must not write one person's work over another's file."""
+        if self.path and not self.worksheet.foreign:
+            self._belong_to(None)
 
     def _load(self, path: Path, then: Callable[[Stamp], object]) -> None:
         stamps: list[Stamp] = []
@@ -275,3 +355,8 @@ class Document(QObject):
             self._last_read = None
             self._jobs.on_disk("", lambda: remember_recent(path))
         self.renamed.emit()
+
+
+def _signature(snapshot: Snapshot) -> str:
+    count = len(snapshot.answers)
+    return f", by {snapshot.author}" * bool(snapshot.author) + f", with {count} answer{'s' * (count > 1)}" * bool(count)

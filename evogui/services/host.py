@@ -13,6 +13,7 @@ from evogui.services.document import Document
 from evogui.services.jobs import Jobs
 from evogui.services.session import Session
 from evogui.services.shelf import Shelf
+from evogui.services.worksheet import Worksheet
 from evogui.widgets.notices import Notices
 from evogui.widgets.view_grid import ViewGrid
 
@@ -21,6 +22,7 @@ class Host(Protocol):
     session: Session
     views: ViewGrid
     document: Document
+    worksheet: Worksheet
     shelf: Shelf
     jobs: Jobs
     notices: Notices

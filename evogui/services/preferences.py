@@ -3,13 +3,14 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
 from evocore.base.errors import InputError
 from evocore.base.files import atomic_write
+from evocore.runs.authors import author_name
 
 MAX_RECENT = 8
 Colours = Literal["system", "light", "dark"]
@@ -28,6 +29,7 @@ class Preferences(BaseModel):
     colours: Colours = "system"
     recent: list[Path] = []
     told_why_slow: bool = False
+    name: Annotated[str, AfterValidator(author_name)] = ""
 
 
 def read_preferences() -> Preferences:

@@ -38,6 +38,8 @@ class Restarts:
         """It plays if this run was playing. `then` is called as soon as the new run has been asked for."""
         if (old := self._session.status) is None:
             return
+        if seed is not None:
+            self._document.worksheet.chosen_seed = seed
         start = partial(self._start, seed, self._overrides(), self._session.playing, then)
         if self._document.blank:
             start(old.guests, partial(self._offer_to_compare, old))
@@ -51,6 +53,16 @@ class Restarts:
 
     def reseed(self) -> None:
         self.restart(self._document.unused_seed())
+
+    def offer_personal_seed(self) -> None:
+        """A run in which nothing has happened yet takes it at once."""
+        seed, frame = self._document.worksheet.seed, self._session.frame
+        if seed is not None and frame and seed != frame.seed:
+            if self._document.blank:
+                self.restart(seed)
+            else:
+                again = {"Restart with it": partial(self.restart, seed)}
+                self._notices.say(f"New experiments and sweeps start on your seed, {seed}.", again, seconds=12)
 
     def keep_and_compare(self) -> None:
         """A typed seed or setting may have restarted the run already. It is then the one before that is meant."""

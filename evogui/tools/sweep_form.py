@@ -81,7 +81,7 @@ class SweepForm(QWidget):
         self.seeds, self.steps = TextField("Seeds"), TextField("Steps")
         self.seeds.setText(str(USUAL_SEEDS))
         counts = (
-            ("Seeds", self.seeds, "How many runs of each combination. All use this run's seed and the following ones."),
+            ("Seeds", self.seeds, "How many runs of each combination. All use the same seeds, one after another."),
             ("Steps", self.steps, "How long each run is."),
         )
         rows = []

@@ -154,9 +154,9 @@ class SweepPage(PlotPage):
 
     def _follow(self) -> None:
         """A run that was opened from the sweep leaves the form as it is."""
-        settings, seed = self.host.settings_on_show(), self.frame.seed
-        if (settings, seed) != self._opened:
-            self.form.begin_from(preset_of(self.frame), settings, seed)
+        settings = self.host.settings_on_show()
+        if (settings, self.frame.seed) != self._opened:
+            self.form.begin_from(preset_of(self.frame), settings, self.host.worksheet.next_seed())
 
     def _open(self, pointer: Pointer) -> None:
         if pointer.kind != RUN or self.results is None:

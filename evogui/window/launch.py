@@ -10,10 +10,12 @@ from evocore.kernels.crew import Crew
 from evocore.model.catalogue import preset as find_preset
 from evocore.model.catalogue import presets
 from evocore.model.experiment import Experiment
+from evocore.runs.authors import personal_seed
 from evocore.runs.run import Run
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import DEFAULT_SEED, is_snapshot, read_recipe
 from evogui.display import prepare_display
+from evogui.services.preferences import read_preferences
 from evogui.services.stamp import Stamp
 
 _Beginning = tuple[Experiment[Any], Callable[[Crew], Run]]
@@ -38,7 +40,7 @@ def launch(
     prepare_display(screen_needed=screenshot is None)
     from evogui.window.opening import Opening, show_window
 
-    return show_window(Opening(experiment, make_run, saved_in, play, projector, steps, screenshot))
+    return show_window(Opening(experiment, make_run, saved_in, play, projector, steps, screenshot, seed))
 
 
 def _restorer(path: Path) -> _Beginning:
@@ -49,5 +51,6 @@ def _restorer(path: Path) -> _Beginning:
 def _starter(settings_file: AnyPath | None, preset: str | None, seed: int | None) -> _Beginning:
     chosen = find_preset(next(iter(presets())) if preset is None else preset)
     chosen, settings = (chosen, {}) if settings_file is None else read_recipe(settings_file)
-    checked_seed = whole_number("seed", DEFAULT_SEED if seed is None else seed, 0, MAX_SEED)
+    usual = personal_seed(name) if (name := read_preferences().name) else DEFAULT_SEED
+    checked_seed = whole_number("seed", usual if seed is None else seed, 0, MAX_SEED)
     return chosen.experiment, lambda crew: Run.start(chosen, checked_seed, settings, crew)

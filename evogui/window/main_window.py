@@ -21,6 +21,7 @@ from evogui.services.other_seeds import OtherSeeds
 from evogui.services.restarts import Restarts
 from evogui.services.session import Session
 from evogui.services.shelf import Shelf
+from evogui.services.worksheet import Worksheet
 from evogui.theme import Theme
 from evogui.widgets import dialogs
 from evogui.widgets.basic import column, framed
@@ -55,7 +56,8 @@ class MainWindow(QMainWindow):
         self.notices = Notices(self.workspace)
         self.session.run_replaced.connect(self.notices.hush)  # Before anyone speaks of the new run.
         self.jobs = Jobs(self, self.notices)
-        self.document = Document(self, self.session, self.jobs, self.notices)
+        self.worksheet = Worksheet(self, self.session, self.notices)
+        self.document = Document(self, self.session, self.jobs, self.notices, self.worksheet)
         self.autosave = Autosave(self.session, self.document, self.jobs, self.notices)
         self.shelf = Shelf(self.session, self.jobs, self.views)
         self.other_seeds = OtherSeeds(self.session, self.jobs, self.views)
@@ -81,6 +83,7 @@ class MainWindow(QMainWindow):
         session.failed.connect(self.show_error)
         self.jobs.failed.connect(self.show_error)
         self.document.renamed.connect(self._show_title)
+        self.worksheet.changed.connect(self._show_title)
         self.document.saved.connect(lambda news: self.notices.say(f"{news} {self.controls.reminder()}".strip()))
         self.appearance.changed.connect(self._show_theme)
         self.controls.restart_requested.connect(self.restarts.restart)
@@ -103,7 +106,7 @@ class MainWindow(QMainWindow):
         self.views.time.step_chosen.connect(session.seek)
 
     def choose_preset(self, name: str) -> None:
-        self.document.start(name, self.session.frame.seed if self.session.frame else 1)
+        self.document.start(name, self.worksheet.next_seed())
 
     def open_file(self, path: Path) -> None:
         tool = next((tool for tool in self.workspace.offered() if path.suffix.lower() in tool.opens_files), None)
@@ -126,6 +129,7 @@ class MainWindow(QMainWindow):
 
     def watch_settings(self, changed: Callable[[], object]) -> None:
         self.controls.refreshed.connect(changed)
+        self.worksheet.changed.connect(changed)
 
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
         self.controls.mark(highlighted, hidden)
@@ -245,9 +249,9 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         snapshot, path = self.session.snapshot, self.document.path
         names = [snapshot.title, path.name if path else preset_of(snapshot).title] if snapshot else []
-        title = " – ".join(" ".join(name.split()) for name in (*names, "evogui") if name)
+        title = " – ".join(" ".join(name.split()) for name in (*names, self.worksheet.author, "evogui") if name)
         # Qt would take [*] for the place of the modified mark, unless it is doubled.
-        self.setWindowTitle("• " * self.session.unsaved + title.replace("[*]", "[*][*]"))
+        self.setWindowTitle("• " * self.document.unsaved + title.replace("[*]", "[*][*]"))
 
 
 def _dropped_file(event: QDropEvent) -> Path | None:

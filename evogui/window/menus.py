@@ -67,6 +67,8 @@ class Menus:
         add(menu, "&Save", document.save, Keys.Save)
         add(menu, "Save &as…", document.save_as, "Ctrl+Shift+S")
         add(menu, "&Title and notes…", self._edit_notes, "Ctrl+T")
+        name = partial(self._host.worksheet.ask_name, self._restarts.offer_personal_seed)
+        add(menu, "Your &name…", name, help="It is saved in your files, and gives you a seed of your own.")
         add(menu, "&Freeze to the shelf", self._host.shelf.freeze, "Ctrl+F")
         menu.addSeparator()
         menu.addMenu(changing_menu("&Export", menu, self._exporting.fill_menu))

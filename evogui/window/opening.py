@@ -50,6 +50,7 @@ class Opening:
     projector: bool
     steps: int
     screenshot: AnyPath | None
+    chosen_seed: int | None = None
 
 
 class _Application(QApplication):
@@ -187,6 +188,9 @@ def _begin(window: MainWindow, opening: Opening) -> None:
             session.play()
 
     assert session.frame is not None
+    window.worksheet.chosen_seed = opening.chosen_seed
+    if opening.screenshot is None and not opening.projector:
+        window.worksheet.greet(window.restarts.offer_personal_seed)
     if opening.saved_in and opening.screenshot is None:
         window.document.opened(opening.saved_in)
     if opening.steps or opening.play or opening.screenshot is not None:

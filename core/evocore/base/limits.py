@@ -12,6 +12,11 @@ MAX_CHANGES = 30_000
 """Over all the branches of a run."""
 MAX_NAME = 200
 MAX_NOTES = 100_000
+MAX_ANSWERS = 500
+MAX_QUESTION = 2000
+MAX_ANSWER = 10_000
+MAX_ANSWERS_TEXT = 200_000
+"""Characters, over all the answers of a snapshot and their questions."""
 MAX_SWEEP_RUNS = 10_000
 MAX_SETTINGS_BYTES = 10**6
 MAX_TEXT_BYTES = 32 * 10**6

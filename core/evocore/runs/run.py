@@ -16,6 +16,7 @@ from evocore.model.frame import Frame
 from evocore.model.presets import Preset
 from evocore.model.settings import Settings
 from evocore.runs import checkpoints, room
+from evocore.runs.authors import author_name
 from evocore.runs.best import Best, best_of
 from evocore.runs.branch import Branch, branch_name, new_lineage
 from evocore.runs.change_log import ChangeLog, live_differences
@@ -24,6 +25,7 @@ from evocore.runs.heredity.descent import ancestry
 from evocore.runs.heredity.replay import Replay
 from evocore.runs.history import History
 from evocore.runs.snapshot import ComparedRuns, Snapshot
+from evocore.runs.snapshot.answers import Answer, gathered
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.threshold import Threshold
 
@@ -172,6 +174,25 @@ class Run:
             self._revise(replace(self._now, notes=text))
 
     @property
+    def author(self) -> str:
+        return self._now.author
+
+    @author.setter
+    def author(self, text: str) -> None:
+        if (name := author_name(text)) != self.author:
+            self._revise(replace(self._now, author=name))
+
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        """In order of lesson and key. Of several given for one question, the last is kept."""
+        return self._now.answers
+
+    @answers.setter
+    def answers(self, answers: Iterable[Answer]) -> None:
+        if (kept := gathered(answers)) != self.answers:
+            self._revise(replace(self._now, answers=kept))
+
+    @property
     def comparison(self) -> ComparedRuns:
         """What the window shows beside the present branch."""
         return self._now.comparison
@@ -188,7 +209,7 @@ class Run:
                 )
         if max(len(names), 1 + len(comparison.guests)) > MAX_COMPARED:
             raise InputError(f"At most {MAX_COMPARED} runs can be compared at once. Take one out first.")
-        guests = tuple({label: guest.alone() for label, guest in comparison.guests}.items())
+        guests = tuple({label: _as_guest(guest) for label, guest in comparison.guests}.items())
         self._now = replace(self._now, comparison=ComparedRuns(names, guests, bool(comparison.together)))
 
     def advance(
@@ -418,6 +439,11 @@ class Run:
     def _free_name(self, stem: str) -> str:
         candidates = (stem if number == 1 else f"{stem} ({number})" for number in counting(1))
         return next(name for name in candidates if name not in self.branches)
+
+
+def _as_guest(snapshot: Snapshot) -> Snapshot:
+    """Comparing with a friend's run must not put their answers into one's own file."""
+    return replace(snapshot.alone(), answers=()) if snapshot.answers else snapshot.alone()
 
 
 _NO_REPLAY = (

@@ -8,8 +8,18 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from evocore.base.limits import MAX_BRANCHES, MAX_CHANGES, MAX_COMPARED, MAX_NAME, MAX_NOTES, MAX_SEED, MAX_STEPS
+from evocore.base.limits import (
+    MAX_ANSWERS,
+    MAX_BRANCHES,
+    MAX_CHANGES,
+    MAX_COMPARED,
+    MAX_NAME,
+    MAX_NOTES,
+    MAX_SEED,
+    MAX_STEPS,
+)
 from evocore.model.settings import Value
+from evocore.runs.snapshot.answers import Answer
 
 FORMAT = "evogui-snapshot"
 FORMAT_VERSION = 2
@@ -115,3 +125,5 @@ class Manifest(Header):
     incomplete: list[Name] = Field(default=[], fail_fast=True)
     """The columns that are NaN in steps which are older than they are."""
     comparison: ComparisonEntry = ComparisonEntry()
+    author: Name = ""
+    answers: list[Answer] = Field(default=[], max_length=MAX_ANSWERS, fail_fast=True)

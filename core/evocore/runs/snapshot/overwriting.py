@@ -14,7 +14,7 @@ class FileRelation:
     """The run was opened from the file as it now is, or saved as it, whatever was edited since. Or it was opened from
     another file and has all that this one has. A run that was started afresh continues only what it saved itself."""
     holds: tuple[str, ...]
-    """The file's work that no command would remake, in words: "3 branches", "a title", "notes", "a comparison"."""
+    """The file's work that no command would remake, in words: "3 branches", "a title", "answers" and so on."""
 
 
 def relation_to_file(snapshot: Snapshot, path: AnyPath, reaching: int = 0) -> FileRelation:
@@ -28,6 +28,7 @@ def relation_to_file(snapshot: Snapshot, path: AnyPath, reaching: int = 0) -> Fi
         f"{len(theirs.branches)} branches": len(theirs.branches) > 1,
         "a title": theirs.title,
         "notes": theirs.notes,
+        "answers": theirs.answers,
         "a comparison": theirs.comparison.guests,
     }
     continuation = mark in snapshot.files or (bool(snapshot.files) and _has_all_of(snapshot, theirs, reaching))
@@ -43,6 +44,7 @@ def _has_all_of(snapshot: Snapshot, theirs: Manifest, reaching: int) -> bool:
         and all(ours.first_settings.get(name) == value for name, value in theirs.first_settings.items())
         and theirs.title in ("", ours.title)
         and theirs.notes in ours.notes
+        and set(theirs.answers) <= set(ours.answers)
         and set(theirs.comparison.guests) <= set(ours.comparison.guests)
         and all(
             (own := branches.get(entry.name)) is not None

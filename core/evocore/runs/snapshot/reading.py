@@ -21,12 +21,14 @@ from evocore.model.catalogue import descriptor
 from evocore.model.experiment import ARITHMETIC_VERSION, ArraySpec, Experiment, Rows, digest
 from evocore.model.frame import Change
 from evocore.model.settings import Settings, Value
+from evocore.runs.authors import author_name
 from evocore.runs.branch import Branch, branch_name
 from evocore.runs.change_log import ChangeLog, following, live_differences
 from evocore.runs.checkpoints import MEMORY_BUDGET
 from evocore.runs.frozen_state import FrozenState
 from evocore.runs.history import History
 from evocore.runs.snapshot import manifest as parts
+from evocore.runs.snapshot.answers import gathered
 from evocore.runs.snapshot.archive import Archive
 from evocore.runs.snapshot.manifest import BranchEntry, LongText, Manifest
 from evocore.runs.snapshot.writing import ComparedRuns, Snapshot, fingerprint
@@ -52,6 +54,7 @@ class Summary:
     thumbnail: bytes | None
     first_settings: Mapping[str, object]
     """As written; only opening the file checks them."""
+    author: str
 
 
 def read_summary(path: AnyPath) -> Summary:
@@ -118,6 +121,7 @@ def summary_of(manifest: Manifest, resolve: Resolve, thumbnail: bytes | None = N
         manifest.stats[experiment.headline],
         thumbnail,
         {name: resolve(value) for name, value in manifest.first_settings.items()},
+        author_name(manifest.author),
     )
 
 
@@ -197,6 +201,8 @@ def assembled(manifest: Manifest, branches: Sequence[Branch], guests: Sequence[S
         manifest.title,
         manifest.notes,
         ComparedRuns(tuple(compared.branches), tuple(zip(compared.guests, guests, strict=True)), compared.together),
+        author_name(manifest.author),
+        gathered(manifest.answers),
     )
 
 

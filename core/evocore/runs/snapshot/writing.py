@@ -22,6 +22,7 @@ from evocore.runs import checkpoints
 from evocore.runs.branch import Branch
 from evocore.runs.history import distinct_rows
 from evocore.runs.snapshot import manifest as parts
+from evocore.runs.snapshot.answers import Answer
 from evocore.runs.snapshot.archive import plausible
 
 USUAL_FILE_BYTES = 9 * 10**6
@@ -57,6 +58,8 @@ class Snapshot:
     title: str = ""
     notes: str = ""
     comparison: ComparedRuns = ComparedRuns()
+    author: str = ""
+    answers: tuple[Answer, ...] = ()
     files: set[str] = field(default_factory=set, repr=False)
     """The fingerprints of the files that its run was opened from or saved as. A run's snapshots share the set."""
 
@@ -133,6 +136,8 @@ def described(
         seed=snapshot.seed,
         title=snapshot.title,
         notes=snapshot.notes,
+        author=snapshot.author,
+        answers=list(snapshot.answers),
         branch=present.name,
         step=present.step,
         stats={name: value for name, value in stats.items() if not math.isnan(value)},

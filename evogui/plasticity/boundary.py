@@ -31,7 +31,8 @@ def boundary_legend(worlds: Iterable[PlasticitySettings], theme: Theme) -> list[
 
 def boundary_chart(weights: Array, truth: Boundary, theme: Theme, extra: Sequence[Layer] = ()) -> Chart:
     """The unit square: dark where the network says inside, pale where it is unsure, and a line at one half."""
-    net = net_input(weights, _GRID, _GRID[:, None])
+    origin = truth.settings.origin
+    net = net_input(weights, _GRID, _GRID[:, None], origin)
     contours: Any = contour_generator(_GRID, _GRID, net, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
     layers: list[Layer] = []
     for level, strength in ((-_SURE, 0.17), (_SURE, 0.34)):
@@ -49,7 +50,7 @@ def boundary_chart(weights: Array, truth: Boundary, theme: Theme, extra: Sequenc
         x, y, radius = truth.circle
         side = "inside" if np.hypot(across - x, up - y) < abs(radius) else "outside"
         place = f"\nThat is {side} the circle" * (truth.settings.boundary == "circle")
-        return f"Output {answers(weights, across, up):.2f} at ({across:.2f}, {up:.2f}){place}"
+        return f"Output {answers(weights, across, up, origin):.2f} at ({across:.2f}, {up:.2f}){place}"
 
     still = square_layers(theme)
     return Chart(UNIT_AXIS, UNIT_AXIS, layers, name="boundary", bare=True, square=True, still=still, tells=tell)

@@ -62,7 +62,7 @@ def square_plot(
         layers += grips
     chart = replace(boundary_chart(life.weights[age], truth, theme, layers), targets=targets)
     if lines:
-        chart = with_unit_lines(chart, *layers_of(life.weights[age], life.units), theme)
+        chart = with_unit_lines(chart, *layers_of(life.weights[age], life.units), truth.settings.origin, theme)
     if life.diverged_in and age >= life.diverged_in:
         verdict = f"diverged in year {life.diverged_in}"
     else:

@@ -43,12 +43,14 @@ def network_view(scene: Scene[PlasticitySettings]) -> Plot:
 
 def lined_square(frame: Frame[PlasticitySettings], individual: int, theme: Theme, hovered: int | None) -> Chart:
     chart = boundary_chart(frame.state["weights"][individual], Boundary.of(frame, individual), theme)
-    return with_unit_lines(chart, *_layers(frame, individual), theme, hovered)
+    return with_unit_lines(chart, *_layers(frame, individual), frame.settings.origin, theme, hovered)
 
 
-def with_unit_lines(chart: Chart, hidden: Array, output: Array, theme: Theme, hovered: int | None = None) -> Chart:
+def with_unit_lines(
+    chart: Chart, hidden: Array, output: Array, origin: float, theme: Theme, hovered: int | None = None
+) -> Chart:
     """Where each unit is half on, in the colour and width of its link to the output, with a tick on its active side."""
-    x, y, crossing = across_square(hidden)
+    x, y, crossing = across_square(np.vstack([hidden[:2], hidden[2] - origin * hidden[:2].sum(axis=0)]))
     towards = _TICK * hidden[:2, crossing] / np.hypot(*hidden[:2, crossing])
     paths = []
     for ends, offset in zip((x, y), towards, strict=True):

@@ -50,8 +50,8 @@ _NEWER_THAN_THE_FIRST_PINS = {
 
 
 def computed(pin):
-    settings = presets()[pin["preset"]].experiment.settings_type(**pin["settings"])
-    run = Run.start(pin["preset"], 1, settings)
+    kind = presets()[pin["preset"]].experiment.settings_type
+    run = Run.start(pin["preset"], 1, kind(**kind.completed(pin["settings"])))
     run.advance(pin["steps"])
     newer = _NEWER_THAN_THE_FIRST_PINS.get(run.experiment.name, ())
     columns = pin.get("columns") or [name for name in run.experiment.columns if name not in newer]

@@ -29,6 +29,8 @@ def inside(circles, points):
 def lessons(life, age, circle, settings=None):
     """A year's points, their true labels, and the labels that are taught."""
     points, year, family = patterns(life, age), streams.draw(life, 2 + int(age)), settings and settings.boundary
+    if settings and settings.input_grid and family != "points":
+        points = (np.floor(points * settings.input_grid) + 0.5) / settings.input_grid
     offsets, radius = points - circle[:2], abs(circle[2])
     distance = np.linalg.norm(offsets, axis=1)
     if family == "half-plane":
@@ -80,7 +82,7 @@ def live_year(weights, velocity, traits, circles, lives, ages, settings=None):
     errors = np.zeros(len(weights), int)
     years = [lessons(*each, settings) for each in zip(lives, ages, circles, strict=True)]
     for points, truth, taught in zip(*(np.stack(column, axis=1) for column in zip(*years, strict=True)), strict=True):
-        slope, miss = gradient(weights, points, taught)
+        slope, miss = gradient(weights, points - (0.5 if settings and settings.centred else 0), taught)
         errors += np.where(truth == taught, miss, 1 - miss) > 0.2
         velocity = momentum * velocity - rates * slope
         weights = (1 - decay) * weights + velocity

@@ -13,7 +13,7 @@ SHAPES = """
 """
 
 
-def task(shapes=None):
+def task(shapes=None, dark_cell=0.0, margin=0.0):
     """The 81 retinas and their 81 targets."""
     if shapes is None:
         shapes = [[list(map(int, row)) for row in SHAPES.split()[shape::9]] for shape in range(9)]
@@ -23,7 +23,7 @@ def task(shapes=None):
             pattern, top, left = 9 * shape + position, position // 3, position % 3
             retinas[pattern, top : top + 3, left : left + 3] = shapes[shape]
             targets[pattern, [shape, 9 + position]] = 1
-    return retinas.reshape(81, 25), targets
+    return np.where(retinas, 1 - dark_cell, dark_cell).reshape(81, 25), np.where(targets, 1 - margin, margin)
 
 
 def parts(network):
@@ -53,9 +53,9 @@ def forward(network, links, retinas):
     return hidden, hidden @ (outgoing * links) + output_bias
 
 
-def errors(network, architecture, shapes=None):
+def errors(network, architecture, shapes=None, dark_cell=0.0, margin=0.0):
     """Half the summed squared error of What, and of Where."""
-    retinas, targets = task(shapes)
+    retinas, targets = task(shapes, dark_cell, margin)
     squares = (sigmoid(forward(np.float64(network), expressed(architecture), retinas)[1]) - targets) ** 2
     return np.array([squares[:, :9].sum(), squares[:, 9:].sum()]) / 2
 
@@ -81,8 +81,7 @@ def learn(network, architecture, rates, settings, key, shapes=None, limits=(-np.
     The weights stay within `limits`. After each epoch, `upkeep(outgoing, links, epoch)` may change the first two.
     """
     network, links, (rate, beta, tau) = np.array(network, np.float64), expressed(architecture), rates
-    retinas, targets = task(shapes)
-    targets = np.where(targets, 1 - settings.target_margin, settings.target_margin)
+    retinas, targets = task(shapes, settings.dark_cell, settings.target_margin)
     entropy, plastic = settings.loss == "cross-entropy", slice(None if settings.biases else 43 * len(architecture))
     weights = settings.what_weight, settings.where_weight
     for epoch in range(settings.epochs):

@@ -62,5 +62,15 @@ def gene_mutation_size(place: Place) -> Any:
     )
 
 
+def head_start(place: Place, given: str) -> Any:
+    return setting(
+        False,
+        "Head start",
+        f"The first population already has what evolution is meant to find: {given}.",
+        place=place,
+        formerly=True,
+    )
+
+
 def unavailable(selection: SelectionRule) -> dict[str, str]:
     return {} if selection == "tournament" else {"tournament_size": "it needs selection = tournament."}

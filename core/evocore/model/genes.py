@@ -4,12 +4,21 @@ They are base-10 logarithms, because the good values lie many orders of magnitud
 a row per gene: the first population's lowest and highest value, then the limits that mutation cannot cross.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evocore.kernels.compiling import Array, helper, kernel
 from evocore.kernels.maths import exp, exp10
 from evocore.kernels.streams import draw, gaussian, uniform
+
+
+def with_first_ranges(ranges: Array, firsts: Mapping[int, tuple[float, float]]) -> Array:
+    changed = ranges.copy()
+    for gene, first in firsts.items():
+        changed[gene, :2] = first
+    return changed
 
 
 @helper

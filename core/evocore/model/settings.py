@@ -36,6 +36,8 @@ class SettingInfo:
     """A slider is logarithmic from this value up, with one more stop for 0 if `low` is 0."""
     place: Place = "more"
     """Always on show, folded away, or folded away as going beyond the papers."""
+    formerly: Value | None = None
+    """What a run had if its file is older than this setting, where that is not the default."""
     kind: type = float
     choices: tuple[str, ...] = ()
 
@@ -62,6 +64,12 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     population: int
+
+    @classmethod
+    def completed(cls, saved: Mapping[str, object]) -> dict[str, object]:
+        """A file's settings, and those that it ran with before they could be chosen."""
+        former = {name: info.formerly for name, info in _declared(cls).items() if info.formerly is not None}
+        return {**former, **saved}
 
     def describe(self) -> Mapping[str, SettingInfo]:
         """Every setting, with the paper's value for this variant of the experiment."""

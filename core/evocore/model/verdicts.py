@@ -39,6 +39,8 @@ class Check:
     replications: int
     expected: str
     support: Support
+    slack: float
+    """Above 0 if the mean itself is as the paper has it: a share of the tolerance or the bound, or a logarithm."""
 
     def __str__(self) -> str:
         return f"{self.measure} {figure(self.mean)} [{figure(self.low)}, {figure(self.high)}]"
@@ -76,24 +78,28 @@ def near(measure: str, values: Array, paper: float, paper_runs: Sequence[float] 
     distance = abs(ours.mean - paper) / tolerance
     overlap = ours.low <= theirs.high and theirs.low <= ours.high
     support = _support(distance <= 1, distance <= 2 or overlap)
-    return Check(measure, ours.mean, ours.low, ours.high, ours.count, f"{paper:.1f} ± {tolerance:.1f}", support)
+    return Check(
+        measure, ours.mean, ours.low, ours.high, ours.count, f"{paper:.1f} ± {tolerance:.1f}", support, 1 - distance
+    )
 
 
 def near_rate(measure: str, values: Array, paper: float) -> Check:
     mean, low, high = _interval(values, geometric=True)
     distance = abs(math.log(mean / paper, RATE_FACTOR))
     expected = f"{figure(paper / RATE_FACTOR)} to {figure(paper * RATE_FACTOR)}"
-    return Check(measure, mean, low, high, len(values), expected, _support(distance <= 1, distance <= 2))
+    return Check(measure, mean, low, high, len(values), expected, _support(distance <= 1, distance <= 2), 1 - distance)
 
 
 def above(measure: str, values: Array, bound: float, geometric: bool = False) -> Check:
     mean, low, high = _interval(values, geometric)
-    return Check(measure, mean, low, high, len(values), f"above {bound:g}", _support(low > bound, mean > bound))
+    support, slack = _support(low > bound, mean > bound), _excess(mean, bound, geometric)
+    return Check(measure, mean, low, high, len(values), f"above {bound:g}", support, slack)
 
 
 def below(measure: str, values: Array, bound: float, geometric: bool = False) -> Check:
     mean, low, high = _interval(values, geometric)
-    return Check(measure, mean, low, high, len(values), f"below {bound:g}", _support(high < bound, mean < bound))
+    support, slack = _support(high < bound, mean < bound), -_excess(mean, bound, geometric)
+    return Check(measure, mean, low, high, len(values), f"below {bound:g}", support, slack)
 
 
 def exceeds(measure: str, larger: Array, smaller: Array, factor: float = 1.0) -> Check:
@@ -105,6 +111,10 @@ def _interval(values: Array, geometric: bool) -> tuple[float, float, float]:
     found = estimate(np.log(values) if geometric else values)
     scale = math.exp if geometric else float
     return scale(found.mean), scale(found.low), scale(found.high)
+
+
+def _excess(mean: float, bound: float, geometric: bool) -> float:
+    return math.log(mean / bound) if geometric else (mean - bound) / (bound or 1)
 
 
 def _support(holds: bool, leans: bool) -> Support:

@@ -7,20 +7,30 @@ import numpy as np
 from evocore.kernels.crew import Crew
 from evocore.kernels.maths import log
 from evocore.model.experiment import Array, ArraySpec, Rows, State, blank_state
+from evocore.model.genes import with_first_ranges
 from evocore.model.selection import DIVERGED_COST, selection_of
 from evocore.plasticity.breeding import COLUMNS, SCHEMES, PlasticityRules, Record, evolve
 from evocore.plasticity.kernels import Networks, stint_of
 from evocore.plasticity.lives import world_of
 from evocore.plasticity.settings import PlasticitySettings
-from evocore.plasticity.task import GENE_RANGES, LIFETIME, NOT_LIVED, PAPER_UNITS, PATTERNS_PER_YEAR, PER_UNIT
+from evocore.plasticity.task import (
+    GENE_RANGES,
+    HEAD_START,
+    LIFETIME,
+    NOT_LIVED,
+    PAPER_UNITS,
+    PATTERNS_PER_YEAR,
+    PER_UNIT,
+)
 
 
 def gene_ranges(settings: PlasticitySettings) -> Array:
+    ranges = with_first_ranges(GENE_RANGES, HEAD_START if settings.head_start else {})
     if not settings.evolve_size:
-        return GENE_RANGES
+        return ranges
     first, most = min(settings.first_units, settings.hidden_units), settings.hidden_units
     first_gene, last_gene = ((log(units) - log(1)) / log(10) for units in (first, most))
-    return np.vstack([GENE_RANGES, [0, first_gene, 0, last_gene]])
+    return np.vstack([ranges, [0, first_gene, 0, last_gene]])
 
 
 def units_in(state: State) -> Array:

@@ -57,7 +57,7 @@ class Boundary(NamedTuple):
 
 
 class Year(NamedTuple):
-    """What a year of learning starts from, and its patterns in order: x and y, the true label and the one taught."""
+    """What a year of learning starts from, and its patterns: x and y in the square, the true label, the one taught."""
 
     weights: Array
     velocity: Array
@@ -190,7 +190,7 @@ class Individual:
             if diverged_in is None and network.diverged[0]:
                 diverged_in = age + 1
             patterns = trace[:, :, 0]
-            mistakes.append(patterns[(patterns[:, WRONG] > 0) | network.diverged[0], X : Y + 1])
+            mistakes.append(patterns[(patterns[:, WRONG] > 0) | network.diverged[0], X : Y + 1] + self.settings.origin)
             weights.append(network.weights[0].copy())
             boundaries.append(boundary(age))
         units = int(network.units[0])
@@ -204,7 +204,8 @@ class Individual:
         weights, velocity = network.weights[0].copy(), network.velocity[0].copy()
         self._live(network, self.age - 1, self.age, crew, trace)
         patterns = trace[:, :, 0].astype(np.float64)
-        return Year(weights, velocity, patterns[:, X : Y + 1], patterns[:, TRUTH] > 0, patterns[:, TAUGHT] > 0)
+        points = patterns[:, X : Y + 1] + self.settings.origin
+        return Year(weights, velocity, points, patterns[:, TRUTH] > 0, patterns[:, TAUGHT] > 0)
 
     def other_lives(self, count: int = 64, seed: int = 1, crew: Crew | None = None) -> Array:
         """Errors by age, a row a life, in fresh lives that are the same for everyone with this `seed`."""
@@ -249,17 +250,18 @@ def layers_of(weights: Array, units: int) -> tuple[Array, Array]:
     return own[:-1], np.append(own[-1], weights[-1])[:, None]
 
 
-def net_input(weights: Array, x: ArrayLike, y: ArrayLike) -> Array:
+def net_input(weights: Array, x: ArrayLike, y: ArrayLike, origin: float) -> Array:
     """A network's output before its sigmoid, at points of the square: above 0 means inside. It needs no compiling."""
     from_x, from_y, bias, outgoing = weights[:-1].astype(np.float64).reshape(-1, PER_UNIT).T
-    hidden = _sigmoid(np.asarray(x)[..., None] * from_x + np.asarray(y)[..., None] * from_y + bias)
+    across, up = (np.subtract(each, origin)[..., None] for each in (x, y))
+    hidden = _sigmoid(across * from_x + up * from_y + bias)
     net: Array = hidden @ outgoing + weights[-1]
     return net
 
 
-def answers(weights: Array, x: ArrayLike, y: ArrayLike) -> Array:
+def answers(weights: Array, x: ArrayLike, y: ArrayLike, origin: float) -> Array:
     """The outputs there: 1 means inside."""
-    return _sigmoid(net_input(weights, x, y))
+    return _sigmoid(net_input(weights, x, y, origin))
 
 
 def _sigmoid(net: Array) -> Array:

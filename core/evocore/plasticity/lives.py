@@ -16,6 +16,8 @@ def world_of(settings: PlasticitySettings) -> World:
         settings.radius_min,
         settings.radius_max,
         settings.centre_margin,
+        settings.origin,
+        0 if settings.boundary == "points" else settings.input_grid,
         settings.label_noise,
         settings.change_age,
         settings.change_rate,

@@ -14,7 +14,7 @@ from evocore.plasticity.worlds.points import MOONS, Points
 
 WORLD = (
     *("boundary", "painting", "points", "radius_min", "radius_max", "centre_margin"),
-    *("label_noise", "change_age", "change_rate"),
+    *("input_grid", "label_noise", "change_age", "change_rate"),
 )
 """The settings that say what there is to learn."""
 
@@ -66,6 +66,11 @@ class PlasticitySettings(Settings):
     centre_margin: float = setting(
         0.0, "Centre margin", "Circles' centres keep this far from the edges of the square.", low=0, high=0.5,
     )
+    centred: bool = setting(
+        False, "Centred inputs", "A network sees the unit square from −0.5 to 0.5, and otherwise from 0 to 1.",
+        formerly=False,
+    )
+    head_start: bool = shared.head_start("more", "every s(t) falls, and momentum and decay are negligible")
     hidden_units: int = setting(
         PAPER_UNITS, "Hidden units", "How many hidden units each network has; with evolve_size, the most allowed.",
         low=1, high=MOST_UNITS, paper=PAPER_UNITS,
@@ -84,6 +89,12 @@ class PlasticitySettings(Settings):
     points: Points = setting(
         Points(MOONS), "Points", "The table from which patterns are drawn. Giving one sets boundary to points.",
         live=True, place="beyond",
+    )
+    input_grid: int = setting(
+        0, "Grid of inputs",
+        "Patterns come from a grid of so many points a side, which leaves an empty margin round the boundary. 0 is "
+        "the paper's continuous square.",
+        low=0, high=1000, log_from=1, paper=0, live=True, place="beyond",
     )
     label_noise: float = setting(
         0.0, "Label noise",
@@ -115,6 +126,11 @@ class PlasticitySettings(Settings):
         if self.radius_min > self.radius_max:
             raise ValueError("radius_min must not exceed radius_max.")
         return self
+
+    @property
+    def origin(self) -> float:
+        """Where in the unit square a network's inputs are zero, in x and in y."""
+        return 0.5 * self.centred
 
     def describe(self) -> Mapping[str, SettingInfo]:
         described = dict(super().describe())
@@ -154,6 +170,8 @@ class PlasticitySettings(Settings):
             reasons["painting"] = "it needs boundary = painted."
         if self.boundary != "points":
             reasons["points"] = "it needs boundary = points."
+        else:
+            reasons["input_grid"] = "the table has its own points."
         if not self.evolve_size:
             reasons["first_units"] = "it needs evolve_size."
         return reasons

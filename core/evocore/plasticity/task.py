@@ -18,17 +18,20 @@ PER_UNIT = 4
 
 # Genes are base-10 logarithms: the first population's range, then the limits that mutation cannot cross.
 # The first rates spread widely: from a narrow start, most populations stay on a local optimum for hundreds of steps.
+# No first range may hold a claim's answer: momentum and decay begin far from negligible, and half of all s(t) rise.
 _GENE_RANGES = {
     **dict.fromkeys(("eta_ih", "eta_hb", "eta_ho", "eta_ob"), (-3, 3, -10, 10)),
     **dict.fromkeys(("range_ih", "range_hb", "range_ho", "range_ob"), (-1, 1.3, -10, 10)),
-    "momentum": (-3, -0.5, -10, 0.5),
-    "decay": (-9, -5, -14, -3),
-    "beta": (-2, 0, -8, 4),
+    "momentum": (-1, 0, -10, 0.5),
+    "decay": (-6, -4, -14, -3),
+    "beta": (-1, 1, -8, 4),
     "tau": (0, 1.7, -2, 4),
 }
 GENES = tuple(_GENE_RANGES)
 GENE_RANGES = np.array(list(_GENE_RANGES.values()), np.float64)
 ETA, RANGE, MOMENTUM, DECAY, BETA, TAU = map(GENES.index, ("eta_ih", "range_ih", "momentum", "decay", "beta", "tau"))
+HEAD_START = {MOMENTUM: (-3, -0.5), DECAY: (-9, -5), BETA: (-2, 0)}
+"""First ranges that do hold those answers."""
 IH, HB, HO, OB = range(4)
 """Offsets from `ETA` and from `RANGE`."""
 SIZE = len(GENES)

@@ -12,7 +12,7 @@ from evocore.kernels.streams import BREEDING, LIFE, below, draw, stream, uniform
 from evocore.model.genes import draw_genes, geometric_mean, inherit_genes
 from evocore.model.heredity import ONE_PARENT
 from evocore.model.selection import DIVERGED_COST, Selection, other_than, select
-from evocore.what_where.kernels import score_block
+from evocore.what_where.kernels import Patterns, score_block
 from evocore.what_where.task import (
     BOTH,
     CHOICES,
@@ -28,7 +28,8 @@ from evocore.what_where.task import (
 RECOMBINATIONS = ("none", "unit", "gene")
 ASEXUAL, BY_UNIT, BY_GENE = range(3)
 RATE, RANGE, BETA, TAU = range(4)
-GENE_RANGES = np.array([(-1, 1, -4, 3), (-1, 0.5, -4, 2), (-2, 0, -8, 2), (0.5, 2.5, -2, 5)], np.float64)
+GENE_RANGES = np.array([(-1, 1, -4, 3), (-1, 0.5, -4, 2), (-1, 1, -8, 2), (0.5, 2.5, -2, 5)], np.float64)
+HEAD_START = {BETA: (-2, 0)}
 COLUMNS = (
     *("error_what", "error_where", "error_total", "error_best", "units_what", "units_where", "units_both"),
     *("diverged", "rewired", "rewired_error_sum", "learning_rate", "initial_range", "beta", "tau"),
@@ -85,7 +86,7 @@ class Pages(NamedTuple):
 
 
 @kernel
-def found(first: Population, rules: WhatWhereRules, seed: int, random_architecture: bool) -> None:
+def found(first: Population, rules: WhatWhereRules, gene_ranges: Array, seed: int, random_architecture: bool) -> None:
     """Draw the first population."""
     units = first.architecture.shape[1]
     for i in range(len(first.cost)):
@@ -95,7 +96,7 @@ def found(first: Population, rules: WhatWhereRules, seed: int, random_architectu
             both = uniform(draw(key, _ARCHITECTURE), j) < rules.initial_both_share
             first.architecture[i, j] = BOTH if both else below(draw(key, _ARCHITECTURE), units + j, 2)
         if rules.evolve_learning:
-            draw_genes(first.genes[i], GENE_RANGES, draw(key, _GENES))
+            draw_genes(first.genes[i], gene_ranges, draw(key, _GENES))
         _finish_birth(first, i, rules, stream(seed, LIFE, 0, i), True)
 
 
@@ -316,7 +317,7 @@ def evolve(
     odd: Population,
     selected: Array,
     rules: WhatWhereRules,
-    goals: tuple[Array, Array],
+    goals: tuple[Patterns, Patterns],
     seed: int,
     step: int,
     rows: Array,
@@ -325,7 +326,7 @@ def evolve(
     """Many generations without learning in one call, since each is too short to return to Python for.
 
     The two populations take turns, so the last is in `odd` after an odd number. The threads share `selected`,
-    which has room for everyone and then for their number. `goals` are the lit cells of each turn.
+    which has room for everyone and then for their number. `goals` are the patterns of each turn.
     """
     count = len(even.cost)
     while True:
@@ -347,6 +348,6 @@ def evolve(
         else:  # Scoring a block straight after its birth finds it still in the cache.
             parents, first = selected[: selected[count]], task * LANES
             _breed(old, new, parents, rules, seed, step + done + 1, first, min(first + LANES, count))
-            lit = goals[turn_at(step + done + 1, rules.swap_every)]
-            score_block(new.networks, new.architecture, task, lit, new.errors)
+            patterns = goals[turn_at(step + done + 1, rules.swap_every)]
+            score_block(new.networks, new.architecture, task, patterns, new.errors)
         release(board, task, done)

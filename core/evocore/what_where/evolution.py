@@ -10,12 +10,13 @@ from evocore.kernels.crew import Crew
 from evocore.kernels.lanes import LANES
 from evocore.kernels.streams import TEACHING, stream_key
 from evocore.model.experiment import ArraySpec, Rows, State, blank_state
-from evocore.model.genes import plain_values
+from evocore.model.genes import plain_values, with_first_ranges
 from evocore.model.selection import DIVERGED_COST, selection_of
 from evocore.what_where.breeding import (
     BETA,
     COLUMNS,
     GENE_RANGES,
+    HEAD_START,
     RATE,
     RECOMBINATIONS,
     TAU,
@@ -29,7 +30,7 @@ from evocore.what_where.breeding import (
     judge,
     match,
 )
-from evocore.what_where.kernels import network_table
+from evocore.what_where.kernels import network_table, patterns_of
 from evocore.what_where.links.rule import Dice
 from evocore.what_where.lives import errors_of, link_rule, teach
 from evocore.what_where.modularity import modularity, unit_kinds
@@ -161,7 +162,8 @@ class WhatWhere:
             first.architecture[:] = BOTH
         elif settings.architecture != "random":
             first.architecture[:] = design(settings.design_what, settings.design_where, settings.hidden_units)
-        found(first, rules, seed, settings.architecture == "random" and not placed)
+        ranges = with_first_ranges(GENE_RANGES, HEAD_START if settings.head_start else {})
+        found(first, rules, ranges, seed, settings.architecture == "random" and not placed)
         rows, dice = np.empty((1, len(COLUMNS))), Dice(seed, 0, settings.population)
         scored, more = _live(first, link_rule(settings).first_genes(settings, dice), settings, dice, crew)
         _judge(first, more, rules, rows[0])
@@ -180,7 +182,8 @@ class WhatWhere:
         old, rules, rows = _population(state), rules_of(settings), np.empty((count, len(COLUMNS)))
         new = _blank_like(old)
         if not settings.learns:
-            selected, goals = np.empty(settings.population + 1, np.int64), tuple(each.lit for each in settings.goals)
+            selected = np.empty(settings.population + 1, np.int64)
+            goals = tuple(patterns_of(each, settings.dark_cell, settings.scored_margin) for each in settings.goals)
             blocks, pages = len(old.networks) // LANES, pages or Pages.blank()
             crew.share_rounds(blocks, count, evolve, old, new, selected, rules, goals, seed, step, rows, pages)
             last = new if count % 2 else old
@@ -218,7 +221,7 @@ def _live(
         rates, epochs = rates_of(population.genes, settings), range(settings.epochs)
         key = stream_key(dice.seed, TEACHING, dice.step, 0)
         population.diverged[:] = teach(table, taught, rates, settings, shapes, epochs, key, crew)
-    population.errors[:] = errors_of(table, taught, shapes, crew)
+    population.errors[:] = errors_of(table, taught, settings, shapes, crew)
     population.errors[population.diverged] = WORST_ERROR
     links = rule.links(table, taught)
     return table, genes if links is None else {**genes, "links": links}

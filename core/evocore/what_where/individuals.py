@@ -11,7 +11,7 @@ from evocore.what_where.inspection import Network
 from evocore.what_where.modularity import grown_kinds, inherited_links, modularity
 from evocore.what_where.places import Places
 from evocore.what_where.settings import WhatWhereSettings
-from evocore.what_where.task import BOTH, WHAT, WHERE, targets
+from evocore.what_where.task import BOTH, WHAT, WHERE, coded, targets
 
 _KINDS = {WHAT: "what", WHERE: "where", BOTH: "both"}
 _GENES = {"learning_rate": RATE, "initial_range": RANGE, "beta": BETA, "tau": TAU}
@@ -47,8 +47,8 @@ def _network(frame: Frame, individual: int, _: Crew) -> dict[str, ArrayLike]:
         "architecture": [_KINDS[kind] for kind in network.architecture.tolist()],
         "hidden": np.vstack([incoming, hidden_biases]),
         "output": np.vstack([outgoing, output_biases]),
-        "inputs": network.shapes.retinas,
-        "targets": targets().astype(np.int8),
+        "inputs": coded(network.shapes.retinas, network.dark_cell),
+        "targets": targets(network.scored_margin),
         "links": network.links.reshape(units, -1),
         **{name: frame.state[name][individual] for name in ("places", "signs", "centres") if name in frame.state},
     }

@@ -42,6 +42,8 @@ class Network:
     """Its `links`, where a life changes them."""
     places: Array | None = None
     """Where units have places, x and y for each hidden unit and then each output."""
+    dark_cell: float = 0.0
+    scored_margin: float = 0.0
 
     @classmethod
     def of(cls, frame: Frame, individual: int) -> Self:
@@ -52,8 +54,9 @@ class Network:
         alone = {name: array[index : index + 1] for name, array in frame.state.items()}
         parameters, architecture = networks(alone)[0].astype(np.float64), grown_kinds(alone)[0].copy()
         grown, places = (alone[name][0].copy() if name in alone else None for name in ("links", "places"))
-        diverged = bool(alone["diverged"][0])
-        return cls(parameters, architecture, scored_shapes(frame), diverged=diverged, grown=grown, places=places)
+        diverged, settings = bool(alone["diverged"][0]), frame.narrowed(WhatWhereSettings).settings_behind()
+        coding = settings.dark_cell, settings.scored_margin
+        return cls(parameters, architecture, scored_shapes(frame), frozenset(), diverged, grown, places, *coding)
 
     @property
     def units(self) -> int:
@@ -95,7 +98,9 @@ class Network:
     def activity(self, retinas: ArrayLike) -> tuple[Array, Array]:
         """For rows of 25 cells, the hidden units (..., unit) and the outputs (..., task, choice)."""
         incoming = self.parameters[: INPUTS * self.units].reshape(INPUTS, -1)
-        hidden = _sigmoid(np.asarray(retinas, float) @ incoming + self.parameters[-OUTPUTS - self.units : -OUTPUTS])
+        hidden = _sigmoid(
+            task.coded(retinas, self.dark_cell) @ incoming + self.parameters[-OUTPUTS - self.units : -OUTPUTS]
+        )
         hidden[..., sorted(self.lesions)] = 0
         outputs = _sigmoid(hidden @ self.outgoing.reshape(-1, OUTPUTS) + self.parameters[-OUTPUTS:])
         return hidden, outputs.reshape(*outputs.shape[:-1], 2, CHOICES)
@@ -109,7 +114,11 @@ class Network:
     def errors(self) -> Array:
         """The What and the Where error, as the run scores them."""
         outputs, targets = self._responses
-        return np.where(self.diverged, task.WORST_ERROR, np.square(outputs - targets).sum(axis=(0, 2)) / 2)
+        return np.where(
+            self.diverged,
+            task.WORST_ERROR,
+            np.square(outputs - task.coded(targets, self.scored_margin)).sum(axis=(0, 2)) / 2,
+        )
 
     @property
     def failures(self) -> Array:

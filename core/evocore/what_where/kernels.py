@@ -1,10 +1,11 @@
 """Scoring and backpropagation of 25-H-18 networks, a block of `LANES` at a time.
 
 `networks` is a table from `network_table`: its spare rows and columns let whole tiles move into the lanes.
-`lit` is `Shapes.lit`. The shapes and the number of hidden units are data, so one compilation serves them all.
+The shapes and the number of hidden units are data, so one compilation serves them all.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, fma_exa
 from evocore.kernels.maths import SIGMOID_SCALE, clamped, sigmoid_of_clamped, slope
 from evocore.kernels.streams import draw, shuffle_into
 from evocore.model.genes import plasticity
-from evocore.what_where.shapes import CELLS, USUAL_LIT
+from evocore.what_where.shapes import CELLS, USUAL_LIT, Shapes
 from evocore.what_where.task import (
     BOTH,
     CHOICES,
@@ -24,6 +25,7 @@ from evocore.what_where.task import (
     PARAMETERS_PER_UNIT,
     PATTERNS,
     WEIGHTS_PER_UNIT,
+    coded,
     targets,
 )
 
@@ -32,7 +34,24 @@ _BATCH = 3
 """Scoring takes so many patterns at a time, so that one task's weights are used again while still in the cache."""
 # Cross-entropy cancels an output's slope y(1 − y). Its average takes its place, so that one rate suits both losses.
 _MEAN_SLOPE = 1 / 6
-_TARGETS = targets().reshape(PATTERNS, 2, CHOICES).astype(np.float32)
+
+
+class Patterns(NamedTuple):
+    """The 81 patterns."""
+
+    lit: Array
+    """`Shapes.lit`."""
+    inputs: Array
+    grey: bool
+    """A dark cell's input is not 0, so every cell counts and `lit` is of no use."""
+    targets: Array
+    """(pattern, task, choice)"""
+
+
+@lru_cache
+def patterns_of(shapes: Shapes, dark_cell: float, margin: float) -> Patterns:
+    right = targets(margin).reshape(PATTERNS, 2, CHOICES)
+    return Patterns(shapes.lit, coded(shapes.retinas, dark_cell), dark_cell != 0, right)
 
 
 class Teaching(NamedTuple):
@@ -41,7 +60,6 @@ class Teaching(NamedTuple):
     first_epoch: int
     epochs: int
     key: int
-    target_margin: float
     slope_offset: float
     cross_entropy: bool
     biases: bool
@@ -123,6 +141,20 @@ def _sum_cells(block: Block, lit: Array, pattern: int, count: int, at: int) -> N
 
 
 @inlined
+def _sum_retina(block: Block, inputs: Array, pattern: int, at: int) -> None:
+    """The same from all cells."""
+    units, w, hidden = block.units, block.w, block.hidden
+    for j in range(units):
+        hidden[at + j] = w[WEIGHTS_PER_UNIT * units + j]
+    for cell in range(INPUTS):
+        seen = floats(inputs[pattern, cell])
+        for j in range(units):
+            hidden[at + j] = fma(w[cell * units + j], seen, hidden[at + j])
+    for j in range(units):
+        hidden[at + j] = clamped(hidden[at + j] * SIGMOID_SCALE)
+
+
+@inlined
 def _sum_links(block: Block, task: int, at: int, to: int) -> None:
     """The inputs of a task's outputs."""
     units, _, w, hidden, outputs, _, expressed, feeders = block
@@ -139,11 +171,14 @@ def _sum_links(block: Block, task: int, at: int, to: int) -> None:
 
 
 @inlined
-def _answer(block: Block, lit: Array, first: int, batch: int) -> None:
+def _answer(block: Block, patterns: Patterns, first: int, batch: int) -> None:
     """Fill `hidden` and `outputs` for so many patterns. Short loops that each do one thing overlap best."""
+    lit = patterns.lit
     for k in range(batch):
         count = lit[first + k, CELLS]
-        if count <= USUAL_LIT:  # All that the papers' shapes need, and with no inner loop.
+        if patterns.grey:
+            _sum_retina(block, patterns.inputs, first + k, k * block.units)
+        elif count <= USUAL_LIT:  # All that the papers' shapes need, and with no inner loop.
             _sum_cells(block, lit, first + k, USUAL_LIT, k * block.units)
         else:
             _sum_cells(block, lit, first + k, count, k * block.units)
@@ -164,18 +199,18 @@ def _block_for(networks: Array, architecture: Array) -> Block:
 
 
 @allocating
-def score_block(networks: Array, architecture: Array, number: int, lit: Array, errors: Array) -> None:
+def score_block(networks: Array, architecture: Array, number: int, patterns: Patterns, errors: Array) -> None:
     """Half the summed squared error of each task."""
     block, totals = _block_for(networks, architecture), bank(2)
     _enter(networks, architecture, number, LANES, block)
     totals[0] = totals[1] = floats(0.0)
     for first in range(0, PATTERNS, _BATCH):
-        _answer(block, lit, first, _BATCH)
+        _answer(block, patterns, first, _BATCH)
         for k in range(_BATCH):
             for task in range(2):
                 total = floats(0.0)
                 for o in range(CHOICES):
-                    miss = _TARGETS[first + k, task, o] - block.outputs[k * OUTPUTS + task * CHOICES + o]
+                    miss = patterns.targets[first + k, task, o] - block.outputs[k * OUTPUTS + task * CHOICES + o]
                     total = fma(miss, miss, total)
                 totals[task] = totals[task] + total
     for lane in range(min(LANES, len(errors) - number * LANES)):
@@ -184,12 +219,12 @@ def score_block(networks: Array, architecture: Array, number: int, lit: Array, e
 
 
 @kernel
-def score(board: Array, networks: Array, architecture: Array, lit: Array, errors: Array) -> None:
+def score(board: Array, networks: Array, architecture: Array, patterns: Patterns, errors: Array) -> None:
     while True:
         number, leg = claim(board, len(networks) // LANES, 1)
         if number == NOTHING:
             return
-        score_block(networks, architecture, number, lit, errors)
+        score_block(networks, architecture, number, patterns, errors)
         release(board, number, leg)
 
 
@@ -202,15 +237,14 @@ def _rates_at(epoch: int, rates: Array, number: int, rate: Bank) -> None:
 
 
 @inlined
-def _find_steps(block: Block, task: int, pattern: int, rate: Lanes, teaching: Teaching) -> None:
+def _find_steps(block: Block, task: int, targets: Array, pattern: int, rate: Lanes, teaching: Teaching) -> None:
     """Turn each output into its step, which its bias takes at once."""
-    margin, span = np.float32(teaching.target_margin), np.float32(1 - 2 * teaching.target_margin)
     weighted = rate * teaching.task_weights[task]
     slope_rate = weighted * (0.0 if teaching.cross_entropy else 1.0)
     flat_rate = weighted * (_MEAN_SLOPE if teaching.cross_entropy else teaching.slope_offset)
     for o in range(CHOICES):
         y, k = block.outputs[task * CHOICES + o], PARAMETERS_PER_UNIT * block.units + task * CHOICES + o
-        miss = fma_exact(span, _TARGETS[pattern, task, o], margin) - y
+        miss = targets[pattern, task, o] - y
         block.outputs[task * CHOICES + o] = step = miss * fma(slope(y), slope_rate, flat_rate)
         block.w[k] = fma_exact(step, 1.0 if teaching.biases else 0.0, block.w[k])
 
@@ -273,15 +307,31 @@ def learning_kernel(
             w[bias] = fma_exact(step, 1.0 if biases else 0.0, w[bias])
 
     @inlined
-    def learn_inputs(block: Block, lit: Array, pattern: int, biases: bool) -> None:
+    def learn_retina(block: Block, inputs: Array, pattern: int, biases: bool) -> None:
+        units, _, w, hidden, _, blame, _, _ = block
+        for j in range(units):
+            blame[j], bias = blame[j] * slope(hidden[j]), WEIGHTS_PER_UNIT * units + j
+            w[bias] = fma_exact(blame[j], 1.0 if biases else 0.0, w[bias])
+        for cell in range(INPUTS):
+            seen = floats(inputs[pattern, cell])
+            for j in range(units):
+                w[cell * units + j] = allowed(block, cell * units + j, fma(blame[j], seen, w[cell * units + j]))
+
+    @inlined
+    def learn_inputs(block: Block, patterns: Patterns, pattern: int, biases: bool) -> None:
+        lit = patterns.lit
         count = lit[pattern, CELLS]
-        if count == USUAL_LIT:  # The same, but with a constant count the loop over cells is unrolled.
+        if patterns.grey:
+            learn_retina(block, patterns.inputs, pattern, biases)
+        elif count == USUAL_LIT:  # The same, but with a constant count the loop over cells is unrolled.
             learn_cells(block, lit, pattern, USUAL_LIT, biases)
         else:
             learn_cells(block, lit, pattern, count, biases)
 
     @kernel
-    def learn(board: Array, networks: Array, architecture: Array, lit: Array, rates: Array, teaching: Teaching) -> None:
+    def learn(
+        board: Array, networks: Array, architecture: Array, patterns: Patterns, rates: Array, teaching: Teaching
+    ) -> None:
         """In place. `rates` has a row per network: the learning rate, β and τ."""
         block, rate, order = _block_for(networks, architecture), bank(1), np.zeros(PATTERNS, np.int64)
         while True:
@@ -294,14 +344,14 @@ def learning_kernel(
                 _rates_at(epoch, rates, number, rate)
                 shuffle_into(order, draw(teaching.key, epoch))
                 for place in range(PATTERNS):
-                    _answer(block, lit, order[place], 1)
+                    _answer(block, patterns, order[place], 1)
                     for j in range(block.units):
                         block.blame[j] = floats(0.0)
                     for task in range(2):
-                        _find_steps(block, task, order[place], rate[0], teaching)
+                        _find_steps(block, task, patterns.targets, order[place], rate[0], teaching)
                     for task in range(2):
                         learn_outputs(block, task)
-                    learn_inputs(block, lit, order[place], teaching.biases)
+                    learn_inputs(block, patterns, order[place], teaching.biases)
                 upkeep(block, epoch)
             _leave(networks, number, block)
             release(board, number, leg)

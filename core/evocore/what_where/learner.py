@@ -130,7 +130,7 @@ class Learner:
                 errors[moment] = WORST_ERROR
             else:
                 parameters[moment] = table[0, :count]
-                errors[moment] = errors_of(table, architectures[:1], born.shapes, crew)
+                errors[moment] = errors_of(table, architectures[:1], self.settings, born.shapes, crew)
             if links is not None:
                 links[moment] = rule.links(table, own)
             if epoch == epochs[-1] or monotonic() - shown > _SECONDS_BETWEEN_YIELDS:

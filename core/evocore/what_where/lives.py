@@ -6,7 +6,7 @@ from evocore.kernels.compiling import Array
 from evocore.kernels.crew import Crew
 from evocore.kernels.lanes import LANES
 from evocore.kernels.processor import MAX_LANES
-from evocore.what_where.kernels import Teaching, network_table, score
+from evocore.what_where.kernels import Teaching, network_table, patterns_of, score
 from evocore.what_where.links.constraints import Ranges, Signs
 from evocore.what_where.links.rewiring import Development, Pruning
 from evocore.what_where.links.rule import LinkRule
@@ -42,7 +42,6 @@ def teach(
         epochs.start,
         len(epochs),
         key,
-        settings.target_margin,
         settings.slope_offset,
         settings.loss == "cross-entropy",
         settings.biases,
@@ -52,15 +51,17 @@ def teach(
     learn, seated = link_rule(settings).kernel(), network_table(*table.shape)
     np.take(table, order, axis=0, out=seated[:count], mode="clip")  # Any other mode makes one more copy.
     designs = np.vstack([architecture[order], architecture[count:]])  # Any further ones are only company.
-    crew.share(len(table) // LANES, learn, seated, designs, shapes.lit, rates[order], teaching)
+    patterns = patterns_of(shapes, settings.dark_cell, settings.target_margin)
+    crew.share(len(table) // LANES, learn, seated, designs, patterns, rates[order], teaching)
     table[order] = seated[:count]
     diverged = np.asarray(~np.isfinite(table).all(axis=1))
     table[diverged] = 0
     return diverged[: len(architecture)]
 
 
-def errors_of(table: Array, architecture: Array, shapes: Shapes, crew: Crew) -> Array:
+def errors_of(table: Array, architecture: Array, settings: WhatWhereSettings, shapes: Shapes, crew: Crew) -> Array:
     """Each network's What and Where error."""
     errors = np.empty((len(architecture), 2), np.float32)
-    crew.share(len(table) // LANES, score, table, architecture, shapes.lit, errors)
+    patterns = patterns_of(shapes, settings.dark_cell, settings.scored_margin)
+    crew.share(len(table) // LANES, score, table, architecture, patterns, errors)
     return errors

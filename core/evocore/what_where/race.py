@@ -24,7 +24,10 @@ from evocore.what_where.task import BOTH, FEWEST_UNITS, MOST_UNITS, WHAT, WHERE,
 MAX_DESIGNS = 16
 MAX_SEEDS = 256
 _LAPS = 100
-HOW_TO_LEARN = ("biases", "initial_range", "epochs", "learning_rate", "target_margin", "slope_offset", "loss")
+HOW_TO_LEARN = (
+    *("biases", "initial_range", "epochs", "learning_rate", "target_margin", "score_targets", "dark_cell"),
+    *("slope_offset", "loss"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +94,7 @@ def _laps(designs: Array, seeds: int, seed: int, rules: WhatWhereSettings, crew:
     for lap, length in enumerate(np.diff(epochs, prepend=0).tolist()):
         key = stream_key(seed, INSPECTION, 1, lap)
         diverged |= teach(table, architectures, rates, rules, shapes, range(length), key, crew)
-        errors[:, lap] = np.where(diverged[:, None], WORST_ERROR, errors_of(table, architectures, shapes, crew))
+        errors[:, lap] = np.where(diverged[:, None], WORST_ERROR, errors_of(table, architectures, rules, shapes, crew))
         yield Standings(epochs[: lap + 1], errors[:, : lap + 1].reshape(len(designs), seeds, -1, 2), rules.epochs)
 
 

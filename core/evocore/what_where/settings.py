@@ -131,8 +131,16 @@ class WhatWhereSettings(Settings):
         4.0, "Learning rate", "The step size of backpropagation.", low=0, high=100, log_from=1e-3, live=True,
     )
     target_margin: float = setting(
-        0.0, "Target margin", "Teach with targets this far inside 0 and 1. Errors are still scored against 0 and 1.",
-        low=0, high=0.4, live=True,
+        0.0, "Target margin", "The outputs' targets lie this far inside 0 and 1.", low=0, high=0.4, live=True,
+    )
+    score_targets: bool = setting(
+        False, "Score against the targets",
+        "Errors are measured from the targets, with their margin. Otherwise they are measured from 0 and 1.",
+        formerly=False,
+    )
+    dark_cell: float = setting(
+        0.0, "Input of a dark cell", "A lit cell's input is 1 less this. So 1 shows dark shapes on a lit retina.",
+        low=0, high=1, formerly=0.0,
     )
     slope_offset: float = setting(
         0.0, "Slope offset", "Added to the outputs' slope, so that an output stuck at the wrong end can still learn.",
@@ -172,6 +180,7 @@ class WhatWhereSettings(Settings):
         False, "Age-dependent plasticity", "The evolved learning rate is scaled by an evolved s(t), with t in epochs.",
         paper=False, place="beyond",
     )
+    head_start: bool = shared.head_start("beyond", "every s(t) falls")
     gene_mutation_size: float = shared.gene_mutation_size("beyond")
     hidden_units: int = setting(
         PAPER_UNITS, "Hidden units", "How many hidden units each network has.",
@@ -217,6 +226,10 @@ class WhatWhereSettings(Settings):
     @property
     def task_weights(self) -> tuple[float, float]:
         return self.what_weight, self.where_weight
+
+    @property
+    def scored_margin(self) -> float:
+        return self.target_margin if self.score_targets else 0.0
 
     @property
     def goals(self) -> tuple[Shapes, Shapes]:
@@ -267,7 +280,7 @@ class WhatWhereSettings(Settings):
 
     def unavailable(self) -> Mapping[str, str]:
         genes_learn = self.learns and self.evolve_learning
-        learning = "epochs learning_rate target_margin slope_offset loss evolve_learning age_dependent"
+        learning = "epochs learning_rate slope_offset loss evolve_learning age_dependent"
         placed, ranged = self.rule == "distance", self.rule == "ranges"
         fixed = self.architecture == "fixed" and not placed
         draws_genes = self.inherits_weights or ranged
@@ -275,10 +288,12 @@ class WhatWhereSettings(Settings):
         uninherited = "duplication_rate" if ranged else _INHERITED_WEIGHTS
         rules = (
             (self.loss == "cross-entropy", "slope_offset", "cross-entropy leaves the outputs no flat spot."),
+            (not (genes_learn and self.age_dependent), "head_start", "it needs age_dependent."),
             (not genes_learn, "age_dependent gene_mutation_size", "it needs evolve_learning."),
             (genes_learn, "learning_rate", "with evolve_learning it is a gene."),
             (genes_learn and not draws_genes, "initial_range", "with evolve_learning it is a gene."),
             (not self.learns, learning, "these networks do not learn (weights = evolved)."),
+            (not self.learns and not self.score_targets, "target_margin", "without learning, it needs score_targets."),
             (not self.inherits_weights, uninherited, "these networks inherit no weights (weights = learned)."),
             (fixed, "architecture_mutation_rate duplication_rate", "the architecture is fixed."),
             (fixed and self.rule != "pruning", "connection_cost", "the architecture is fixed."),

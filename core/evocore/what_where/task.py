@@ -1,6 +1,7 @@
 """The What/Where task and the layout of a network's weights."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from evocore.kernels.compiling import Array, inlined
 
@@ -31,10 +32,15 @@ def turn_at(step: int, swap_every: int) -> int:
     return step // swap_every % 2 if swap_every else 0
 
 
-def targets() -> Array:
+def targets(margin: float = 0.0) -> Array:
     """The 81 right answers as rows of 18 outputs."""
     shape, position = np.divmod(np.arange(PATTERNS), CHOICES)
-    return np.hstack([np.eye(CHOICES)[shape], np.eye(CHOICES)[position]])
+    return coded(np.hstack([np.eye(CHOICES)[shape], np.eye(CHOICES)[position]]), margin)
+
+
+def coded(bits: ArrayLike, off: float) -> Array:
+    """With `off` for 0, and 1 less that for 1, rounded as the kernels have them."""
+    return np.asarray(bits, np.float32) * np.float32(1 - 2 * off) + np.float32(off)
 
 
 def design(what: int, where: int, units: int = PAPER_UNITS) -> Array:

@@ -115,6 +115,8 @@ def test_a_year_with_evolved_genes_matches_the_reference(traits, age):
         {"boundary": "painted", "painting": "011/001", "change_age": 1},
         {"boundary": "points", "change_rate": 0.5, "label_noise": 0.1},
         {"label_noise": 0.05, "change_age": 1},
+        *({"centred": centred, "input_grid": grid} for centred, grid in ((False, 0), (True, 21), (False, 4))),
+        *({"centred": centred, "boundary": "points"} for centred in (False, True)),
     ],
     ids=str,
 )

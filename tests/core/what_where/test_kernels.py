@@ -32,7 +32,7 @@ def teach(table, architecture, rates, settings, key, crew):
 
 
 def errors_of(table, architecture, settings, crew):
-    return lives.errors_of(table, architecture, settings.goals[0], crew)
+    return lives.errors_of(table, architecture, settings, settings.goals[0], crew)
 
 
 def learning(**changes):
@@ -60,6 +60,8 @@ def test_no_two_patterns_of_a_shape_set_look_alike(number):
         (37, 3, False, {}),
         (37, 100, True, {}),
         (5, 3, True, {"shape_set": 4}),
+        (5, 2, True, {"dark_cell": 0.2, "target_margin": 0.1, "score_targets": True}),
+        (5, 1, False, {"dark_cell": 1, "target_margin": 0.1, "shapes": UNEVEN}),
         *((19, 2, True, {"shapes": UNEVEN, "hidden_units": units}) for units in (2, 7, 18, 33, 64)),
     ],
 )
@@ -67,7 +69,8 @@ def test_scores_match_the_reference(count, reach, biases, changes):
     settings = WhatWhereSettings(biases=biases, **changes)
     table, architecture = population(count, reach, biases, settings.hidden_units)
     errors = errors_of(table, architecture, settings, ONE_THREAD)
-    expected = [reference.errors(table[i], architecture[i], settings.goals[0].grids) for i in range(count)]
+    coding = settings.goals[0].grids, settings.dark_cell, settings.target_margin * settings.score_targets
+    expected = [reference.errors(table[i], architecture[i], *coding) for i in range(count)]
     np.testing.assert_allclose(errors, expected, rtol=2e-5)
 
 
@@ -90,6 +93,8 @@ def test_a_population_of_one_design_scores_and_learns_like_the_reference(what, w
         pytest.param({"biases": False}, (2, 1, 1), id="no biases"),
         pytest.param({"loss": "cross-entropy"}, (0.3, 1, 1), id="cross-entropy"),
         pytest.param({"target_margin": 0.1}, (2, 1, 1), id="margin"),
+        pytest.param({"dark_cell": 0.2}, (1, 1, 1), id="grey cells"),
+        pytest.param({"dark_cell": 1, "biases": False}, (0.5, 1, 1), id="dark on light"),
         pytest.param({"slope_offset": 0.05}, (1, 1, 1), id="slope offset"),
         pytest.param({"loss": "cross-entropy", "target_margin": 0.2, "biases": False}, (0.3, 1, 1), id="all at once"),
         pytest.param({"shape_set": 3}, (2, 1, 1), id="other shapes"),

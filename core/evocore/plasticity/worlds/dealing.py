@@ -22,7 +22,8 @@ SMALLEST_SQUARE = 0.02
 """Of a checkerboard, whose squares are otherwise as wide as the radius."""
 
 X, Y, TRUTH, TAUGHT, WRONG, PER_PATTERN = range(6)
-"""A pattern's vectors. `TRUTH` and `TAUGHT` are 1 for inside and −1 for outside; the learner fills in `WRONG`."""
+"""A pattern's vectors. `X` and `Y` count from the world's origin. `TRUTH` and `TAUGHT` are 1 for inside and −1 for
+outside. The learner fills in `WRONG`."""
 
 _WHETHER, _WHITHER, _NOISE = range(3)  # The streams of a year, beside its patterns.
 _LOW, _HIGH, _NOISE_LOW, _NOISE_HIGH, _SPARE, KEY_ROWS = range(6)
@@ -35,6 +36,8 @@ class World(NamedTuple):
     radius_min: float
     radius_max: float
     centre_margin: float
+    origin: float
+    grid: int
     label_noise: float
     change_age: int
     change_rate: float
@@ -79,6 +82,8 @@ def deal(hand: Bank, count: int, world: World, keys: Array, places: Bank, first:
         bits = reinterpret(hand[k + TRUTH])
         hand[k + X] = fma_exact(floats(bits >> 16), 2.0**-16, 2.0**-17)
         hand[k + Y] = fma_exact(floats(bits & 0xFFFF), 2.0**-16, 2.0**-17)
+    for k in range(0, count * PER_PATTERN if world.grid else 0, PER_PATTERN):
+        hand[k + X], hand[k + Y] = _on_grid(hand[k + X], world.grid), _on_grid(hand[k + Y], world.grid)
     if world.family < PAINTED:
         centre_x, centre_y, radius = places[0], places[1], places[2]
         for k in range(0, count * PER_PATTERN, PER_PATTERN):
@@ -94,9 +99,18 @@ def deal(hand: Bank, count: int, world: World, keys: Array, places: Bank, first:
             _look_up(hand, k, world.family, world.table, keys)
         for k in range(0, count * PER_PATTERN, PER_PATTERN):
             hand[k + TRUTH] = hand[k + TAUGHT] = hand[k + TRUTH] * places[3]
+    for k in range(0, count * PER_PATTERN if world.origin else 0, PER_PATTERN):
+        hand[k + X], hand[k + Y] = hand[k + X] - world.origin, hand[k + Y] - world.origin
     for n in range(count if world.label_noise else 0):
         bits, k = words(load(keys, _NOISE_LOW * LANES), load(keys, _NOISE_HIGH * LANES), first + n), n * PER_PATTERN
         hand[k + TAUGHT] = hand[k + TRUTH] * where(floats(bits >> 8) * 2.0**-24 < world.label_noise, -1.0, 1.0)
+
+
+@inlined
+def _on_grid(place: Lanes, grid: int) -> Lanes:
+    """The middle of the cell that it is in."""
+    cells = place * float(grid) - 0.5
+    return (cells - _off_whole(cells) + 0.5) / float(grid)
 
 
 @inlined

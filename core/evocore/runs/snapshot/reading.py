@@ -120,9 +120,14 @@ def summary_of(manifest: Manifest, resolve: Resolve, thumbnail: bytes | None = N
         manifest.step,
         manifest.stats[experiment.headline],
         thumbnail,
-        {name: resolve(value) for name, value in manifest.first_settings.items()},
+        _first_values(manifest, resolve),
         author_name(manifest.author),
     )
+
+
+def _first_values(manifest: Manifest, resolve: Resolve) -> dict[str, object]:
+    saved = {name: resolve(value) for name, value in manifest.first_settings.items()}
+    return descriptor(manifest.experiment).experiment.settings_type.completed(saved)
 
 
 def resolver(read: Callable[[str], bytes]) -> Resolve:
@@ -144,8 +149,7 @@ def logs_of(manifest: Manifest, resolve: Resolve) -> list[ChangeLog]:
     experiment = descriptor(manifest.experiment).experiment
     _check_known("statistic", manifest.columns, experiment.columns)
     _check_known("setting", list(manifest.first_settings), list(experiment.settings_type.model_fields))
-    values = {name: resolve(value) for name, value in manifest.first_settings.items()}
-    first = experiment.settings_type.model_validate(values, strict=True)
+    first = experiment.settings_type.model_validate(_first_values(manifest, resolve), strict=True)
     checked: dict[tuple[str, Value | LongText], Value] = {}
     return [_change_log(first, entry, resolve, checked) for entry in manifest.branches]
 

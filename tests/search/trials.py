@@ -1,0 +1,44 @@
+"""`python tests/search/trials.py EXPERIMENT COUNT FOLDER` runs the first trials of the plan, and resumes if stopped.
+
+It needs the `search` extra. Each check's slack in each trial goes into `EXPERIMENT.csv`, beside this file.
+"""
+
+import csv
+import sys
+from pathlib import Path
+
+from plan import FIRST_TRIAL_SEED, SEARCHES
+from scipy.stats import qmc
+
+from evocore.studies.reproduction import Plan, Reproduction
+
+_MOST_TRIALS = 1024
+
+
+def values_of(search, trial):
+    shares = qmc.Sobol(len(search.ranges), rng=FIRST_TRIAL_SEED).random(_MOST_TRIALS)[trial]
+    return {name: span.at(share) for (name, span), share in zip(search.ranges.items(), shares.tolist(), strict=True)}
+
+
+def judged(study, seeds, folder):
+    reproduction = Reproduction(Plan((study,), seeds[0], len(seeds)), folder)
+    if failures := reproduction.run():
+        raise RuntimeError(failures)
+    return study.claims(reproduction.replications())
+
+
+def main(experiment, count, folder):
+    search, rows = SEARCHES[experiment], []
+    for trial in range(int(count)):
+        values, seed = values_of(search, trial), FIRST_TRIAL_SEED + trial
+        claims = judged(search.study(values, seed), [seed], Path(folder, f"{experiment}-{seed}"))
+        slacks = {f"{claim.id}: {check.measure}": f"{check.slack:.3g}" for claim in claims for check in claim.checks}
+        rows.append({"seed": seed, **values, **slacks})
+        with Path(__file__).with_name(f"{experiment}.csv").open("w", encoding="utf-8", newline="") as file:
+            table = csv.DictWriter(file, rows[0], lineterminator="\n")
+            table.writeheader()
+            table.writerows(rows)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

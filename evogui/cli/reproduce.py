@@ -14,6 +14,8 @@ from evogui.cli.sweep import SOME_FAILED, batch_bar
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="a reduced version, of about five minutes on two cores")
     options.add_seed(parser, "the first replication's seed; the others count up from it (default: 1)")
+    parser.add_argument("--only", metavar="EXPERIMENT", help="just the paper of this experiment")
+    options.add_set(parser)
     help = "a new or empty folder for the report, or that of the same reproduction, to resume it"
     parser.add_argument("--out", required=True, metavar="DIR", help=help)
     options.add_workers(parser)
@@ -25,6 +27,9 @@ def execute(arguments: argparse.Namespace) -> int:
     from evocore.studies.reproduction import Reproduction, full_plan, quick_plan
 
     plan = (quick_plan if arguments.quick else full_plan)(1 if arguments.seed is None else arguments.seed)
+    if arguments.only is not None:
+        plan = plan.narrowed(arguments.only)
+    plan = plan.assuming(options.assignments("--set", arguments.set))
     reproduction, stop = Reproduction(plan, arguments.out), Event()
     failures: dict[str, str] = {}
     if not arguments.report_only:

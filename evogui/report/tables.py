@@ -23,7 +23,7 @@ def verdicts(claims: Sequence[Claim]) -> str:
             claim.claim,
             claim.paper,
             "<br>".join(f"{check}: {check.support} ({check.expected})" for check in claim.checks),
-            f"**{claim.verdict}**" + " (calibrated)" * claim.calibrated,
+            f"**{claim.verdict}**" + " (calibrated)" * claim.calibrated + " (true from the start)" * claim.built_in,
         )
         for claim in claims
     ]

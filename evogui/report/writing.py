@@ -11,6 +11,7 @@ from evocore.base.errors import InputError
 from evocore.base.files import atomic_write, make_folder
 from evocore.base.outputs import unedited_name, write_output
 from evocore.base.version import VERSION
+from evocore.model.presets import set_options
 from evocore.model.replications import Replications
 from evocore.model.verdicts import RULES, VERDICTS, Claim
 from evocore.runs.tables import FORMATS, write_table
@@ -41,7 +42,7 @@ def write_report(reproduction: Reproduction) -> list[Claim]:
         raise InputError(f"A report needs {_LEAST_REPLICATIONS} whole replications of each paper, and {out} has fewer.")
     claims, parts = [], []
     for study in plan.studies:
-        judged, part = study.claims(found), presentation_of(study.experiment).report
+        judged, part = study.judged(found), presentation_of(study.experiment).report
         claims += judged
         parts += [f"## {study.experiment.title}", study.experiment.citation, tables.verdicts(judged)]
         if part:
@@ -77,7 +78,8 @@ def tally(claims: Sequence[Claim]) -> str:
 
 
 def _command(plan: Plan) -> str:
-    return f"evogui reproduce{' --quick' * bool(plan.reduced)} --seed {plan.first_seed}"
+    scope = " --quick" * bool(plan.reduced) + f" --only {plan.only}" * bool(plan.only)
+    return f"evogui reproduce{scope} --seed {plan.first_seed}{set_options(plan.assumed)}"
 
 
 def _provenance(plan: Plan, replications: int) -> str:
@@ -87,6 +89,8 @@ def _provenance(plan: Plan, replications: int) -> str:
 def _introduction(plan: Plan, found: Replications, claims: Sequence[Claim]) -> list[str]:
     counts = {study.experiment.title: len(found[study.conditions[0].name]) for study in plan.studies}
     warnings = [f"**This is the quick version:** {plan.reduced}. Do not cite its verdicts."] * bool(plan.reduced)
+    if plan.assumed:
+        warnings.append(f"**These are not the presets' assumptions:** `{set_options(plan.assumed).strip()}`.")
     warnings += [
         f"**Unfinished:** {name} has {count} of the {plan.replications} replications planned."
         for name, count in counts.items()

@@ -45,8 +45,16 @@ class Condition:
 
     def command(self, seed: int) -> str:
         """The command that gives the same run."""
-        changes = "".join(f" --set {name}={str(value).lower()}" for name, value in self.changes.items())
-        return f"evogui run {self.preset.name} --seed {seed} --steps {self.steps}{changes}"
+        return f"evogui run {self.preset.name} --seed {seed} --steps {self.steps}{set_options(self.changes)}"
+
+
+def set_options(changes: Mapping[str, Value]) -> str:
+    return "".join(f" --set {name}={_typed(value)}" for name, value in changes.items())
+
+
+def _typed(value: Value) -> str:
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return f'"{text}"' if " " in text else text
 
 
 def whole(name: str, preset: Preset, **changes: Value) -> Condition:

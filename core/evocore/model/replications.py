@@ -1,11 +1,14 @@
 """What a reproduction keeps of each run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from evocore.kernels.compiling import Array
+
+AT_START = "start_"
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,10 +18,15 @@ class Replication:
     stats: Mapping[str, float]
     """The last row of statistics."""
     arrays: Mapping[str, Array]
-    """`steps` and the `history` at those steps; then whatever its study measures."""
+    """`steps` and the `history` at those steps; then what its study measures, at the end and `AT_START`."""
 
     def column(self, name: str) -> Array:
         return self.arrays["history"][:, list(self.stats).index(name)]
+
+    def at_start(self) -> Self:
+        """As if the run had ended with its first population."""
+        first = {name.removeprefix(AT_START): each for name, each in self.arrays.items() if name.startswith(AT_START)}
+        return replace(self, stats=dict(zip(self.stats, self.arrays["history"][0], strict=True)), arrays=first)
 
 
 class Replications(dict[str, Sequence[Replication]]):

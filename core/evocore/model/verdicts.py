@@ -25,6 +25,8 @@ RULES = (
     "the whole 95% interval is on the paper's side of the bound, and leans if only the mean is.",
     "A claim is reproduced if all its checks hold. It is partly reproduced if none fails or at least half hold. "
     "Otherwise it is not reproduced.",
+    "A claim about what evolution brings about is also put to the first populations. If they reproduce it, it is built "
+    "into the start, and counts as not reproduced.",
 )
 
 
@@ -54,6 +56,10 @@ class Claim:
     checks: Sequence[Check]
     calibrated: bool = False
     """A setting that the paper leaves open was chosen, on other seeds, with this claim in view."""
+    evolves: bool = True
+    """It says what evolution brings about, and so must be false in the first population."""
+    built_in: bool = False
+    """It should have been, and was not."""
 
     @property
     def ours(self) -> str:
@@ -62,6 +68,8 @@ class Claim:
     @property
     def verdict(self) -> Verdict:
         supports = [check.support for check in self.checks]
+        if self.built_in:
+            return "not reproduced"
         if set(supports) == {"holds"}:
             return "reproduced"
         return "partly" if "fails" not in supports or 2 * supports.count("holds") >= len(supports) else "not reproduced"

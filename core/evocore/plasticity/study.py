@@ -29,8 +29,9 @@ class PlasticityStudy(Study[PlasticitySettings]):
 
     def quick(self) -> Self:
         halved = tuple(replace(each, steps=each.steps // 2) for each in self.conditions)
-        reduced = f"plasticity evolves half as long and is tested on 10 circles, not {self.circles}"
-        return replace(self, conditions=halved, circles=10, reduced=reduced)
+        circles = min(self.circles, 10)
+        reduced = f"plasticity evolves half as long and is tested on {circles} circles, not {self.circles}"
+        return replace(self, conditions=halved, circles=circles, reduced=reduced)
 
     def measure(self, frame: Frame[PlasticitySettings], crew: Crew, progress: Progress) -> Mapping[str, Array]:
         if frame.settings.evolve_size:  # Its claim needs only the statistics.

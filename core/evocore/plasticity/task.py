@@ -22,7 +22,7 @@ PER_UNIT = 4
 _GENE_RANGES = {
     **dict.fromkeys(("eta_ih", "eta_hb", "eta_ho", "eta_ob"), (-3, 3, -10, 10)),
     **dict.fromkeys(("range_ih", "range_hb", "range_ho", "range_ob"), (-1, 1.3, -10, 10)),
-    "momentum": (-1, 0, -10, 0.5),
+    "momentum": (-1, -0.1, -10, 0.5),
     "decay": (-6, -4, -14, -3),
     "beta": (-1, 1, -8, 4),
     "tau": (0, 1.7, -2, 4),

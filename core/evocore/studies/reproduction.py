@@ -1,18 +1,19 @@
 """Every paper's study, run as one resumable batch. docs/reproduction.md has the results."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from threading import Event
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from evocore.base.errors import InputError, unknown_name
 from evocore.base.files import AnyPath
 from evocore.base.limits import MAX_SEED, whole_number
 from evocore.kernels.crew import Crew
 from evocore.model.catalogue import descriptors
 from evocore.model.presets import Condition
-from evocore.model.replications import Replication, Replications
+from evocore.model.replications import AT_START, Replication, Replications
 from evocore.model.study import Study
 from evocore.runs.change_log import ChangeLog
 from evocore.runs.run import Run
@@ -31,6 +32,10 @@ class Plan:
     studies: tuple[Study[Any], ...]
     first_seed: int = 1
     replications: int = REPLICATIONS
+    only: str = ""
+    """The one experiment that was asked for, if not all."""
+    assumed: Mapping[str, str] = field(default_factory=dict)
+    """Settings that take the place of the presets'. The verdicts are then outside our count."""
 
     def __post_init__(self) -> None:
         whole_number("seed", self.first_seed, 0, MAX_SEED - self.replications + 1)
@@ -48,6 +53,26 @@ class Plan:
         """How it falls short of the full plan; empty for that plan itself."""
         fewer = f"{self.replications} replications instead of {REPLICATIONS}" * (self.replications < REPLICATIONS)
         return "; ".join(filter(None, (fewer, *(study.reduced for study in self.studies))))
+
+    def narrowed(self, experiment: str) -> Self:
+        """Raises `InputError`."""
+        studies = {study.experiment.name: study for study in self.studies}
+        if experiment not in studies:
+            raise unknown_name("experiment", experiment, studies)
+        return replace(self, studies=(studies[experiment],), only=experiment)
+
+    def assuming(self, changes: Mapping[str, str]) -> Self:
+        """The studies that have all these settings, under them. Raises `InputError`."""
+        known = {name for study in self.studies for name in study.experiment.settings_type.model_fields}
+        if strange := changes.keys() - known:
+            raise unknown_name("setting", min(strange), known)
+        studies = [each for each in self.studies if changes.keys() <= each.experiment.settings_type.model_fields.keys()]
+        if not studies:
+            raise InputError("These settings belong to different experiments. Try one experiment's at a time.")
+        plan = replace(self, studies=tuple(study.assuming(changes) for study in studies), assumed=changes)
+        if idle := [name for name in changes if not any(name in each.changes for each in plan.conditions)]:
+            raise InputError(f"{idle[0]} has no effect on any run of the reproduction.")
+        return plan
 
     def description(self) -> dict[str, object]:
         """All that the results depend on."""
@@ -145,6 +170,9 @@ def replicate(context: JobContext, study: Study[Any], group: Group, seed: int, w
             "history": run.frame().history[rows],
         }
         kept |= study.measure(run.frame(), run.crew, lambda *_, at=steps: progress(at))
+        first = _started(condition, seed, context.crew).frame()
+        at_start = study.quick().measure(first, run.crew, lambda *_, at=steps: progress(at))
+        kept |= {AT_START + name: array for name, array in at_start.items()}
         if with_snapshots:
             kept["snapshot"] = run.snapshot().to_bytes(compact=True)
         result |= {f"{condition.name}:{name}": value for name, value in kept.items()}

@@ -79,6 +79,7 @@ def _evolved_weights(replications: Replications) -> list[Claim]:
             "Evolving the weights of a fixed 14/4 architecture does not solve the task either.",
             "“little success”",
             [above("total error", replications.final(FIXED, "error_total"), 10)],
+            evolves=False,
         ),
     ]
 
@@ -108,6 +109,7 @@ def _learned_weights(replications: Replications) -> list[Claim]:
             "Evolving the architecture and learning the weights is far better than evolving both.",
             "ratio of errors 25",
             [exceeds("evolved ÷ learned", total[WEIGHTS], total[LEARNING], 5)],
+            evolves=False,
         ),
         Claim(
             "hand-made-modular",
@@ -117,11 +119,13 @@ def _learned_weights(replications: Replications) -> list[Claim]:
                 exceeds("shared ÷ 14/4", total[SHARED], total[MODULAR], 1.5),
                 exceeds("9/9 ÷ 14/4", total[EVEN], total[MODULAR]),
             ],
+            evolves=False,
         ),
         Claim(
             "hand-made-zero",
             "The 14/4 network learns both tasks completely (Rueckl).",
             "“practically zero”",
             [below("total error", total[MODULAR], 1)],
+            evolves=False,
         ),
     ]

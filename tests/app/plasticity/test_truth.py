@@ -49,7 +49,7 @@ def test_a_units_line_is_where_it_is_half_on():
 
 
 def test_the_views_show_each_networks_own_size():
-    frame = Run.start("plasticity-size", 1, {"population": 12, "first_units": 30}).frame()
+    frame = Run.start("plasticity-size", 1, {"population": 12, "first_units": 30, "centred": False}).frame()
     units, scene = frame.state["units"], Scene([frame], LIGHT, chosen=3)
     wiring, square = network_view(scene).charts
     hidden, _ = layers_of(frame.state["weights"][3], units[3])

@@ -7,12 +7,14 @@ import pytest
 
 from app.drawn import Recorder, layers_of, plot_of, with_state
 from evocore import Crew, InputError, Run
+from evocore.plasticity import inspection
 from evocore.plasticity.inspection import Boundary, Circle, net_input
 from evocore.plasticity.settings import PlasticitySettings
 from evocore.plasticity.task import BETA, NOT_LIVED, TAU
 from evocore.what_where.inspection import Network
 from evocore.what_where.task import design
 from evogui.plasticity.boundary import boundary_chart
+from evogui.plasticity.network import with_unit_lines
 from evogui.plasticity.views import errors_by_age
 from evogui.plots.data import Area, Crowd, Image, Line, Marks, Text
 from evogui.theme import LIGHT, channels
@@ -157,7 +159,7 @@ def test_errors_by_age_leave_out_the_years_not_yet_lived(plastic_frame):
     assert np.isnan([means[46:], low[46:], high[46:]]).all()
 
 
-TRUTH = Boundary(PlasticitySettings(), Circle(0.3, 0.6, 0.2))
+TRUTH = Boundary(PlasticitySettings(centred=False), Circle(0.3, 0.6, 0.2))
 
 
 def test_the_boundary_is_where_the_network_says_one_half():
@@ -168,7 +170,17 @@ def test_the_boundary_is_where_the_network_says_one_half():
     assert np.allclose(8 * line.x + 4 * line.y, 5, atol=0.01)
     assert np.allclose(np.hypot(circle.x - 0.3, circle.y - 0.6), 0.2)
     sure = layers_of(chart, Area)[-1]
-    assert net_input(weights, sure.x, sure.y).min() == pytest.approx(np.log(4), abs=0.02)
+    assert net_input(weights, sure.x, sure.y, TRUTH.settings.origin).min() == pytest.approx(np.log(4), abs=0.02)
+
+
+def test_the_boundary_and_the_units_lines_of_a_centred_network_are_drawn_where_they_lie():
+    weights = np.zeros(81)
+    weights[:4], weights[-1] = (8, 4, 1, 20), -10
+    chart = boundary_chart(weights, Boundary(PlasticitySettings(centred=True), TRUTH.circle), LIGHT)
+    (line,) = layers_of(chart, Line, colour=LIGHT.accent)
+    assert np.allclose(8 * line.x + 4 * line.y, 5, atol=0.01)
+    unit = with_unit_lines(chart, *inspection.layers_of(weights, 1), 0.5, LIGHT).targets[-1].where
+    assert np.allclose(8 * unit.x + 4 * unit.y, 5)
 
 
 def test_an_inside_in_two_pieces_is_filled_as_two_pieces():

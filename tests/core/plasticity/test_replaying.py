@@ -11,9 +11,9 @@ from evocore.plasticity.inspection import Individual, answers, switched_off
 from evocore.plasticity.task import BETA, LIFETIME, MOMENTUM, PATTERNS_PER_YEAR, TOLERANCE
 
 
-@pytest.fixture(scope="module")
-def run():
-    run = Run.start("plasticity-g1", 5, {"population": 19})
+@pytest.fixture(scope="module", params=[False, True], ids=["from 0", "centred"])
+def run(request):
+    run = Run.start("plasticity-g1", 5, {"population": 19, "centred": request.param, "head_start": True})
     run.advance(6)
     return run
 
@@ -41,7 +41,7 @@ def test_every_replay_is_the_life_of_the_run_bit_for_bit(run):
 
 
 def test_steady_state_lives_replay_at_any_age():
-    run = Run.start("plasticity-ss", 2, {"population": 10, "old_age_deaths": 0})
+    run = Run.start("plasticity-ss", 2, {"population": 10, "old_age_deaths": 0, "head_start": True})
     run.advance(90)
     ages = run.state["age"]
     assert ages.min() < LIFETIME < ages.max()
@@ -80,7 +80,7 @@ def test_the_mistakes_of_a_network_that_has_stopped_learning_are_where_its_answe
     (x, y), circle = life.mistakes[-1].T, life.circle
     inside = np.hypot(x - circle.x, y - circle.y) < circle.radius
     assert 0 < len(x) < PATTERNS_PER_YEAR
-    assert (np.abs(answers(life.weights[-1], x, y) - inside) > TOLERANCE - 0.01).all()
+    assert (np.abs(answers(life.weights[-1], x, y, fittest.settings.origin) - inside) > TOLERANCE - 0.01).all()
 
 
 def test_another_plasticity_changes_the_life_from_its_second_year(fittest):
@@ -96,7 +96,7 @@ def test_another_circle_is_learned_from_the_same_first_weights(fittest):
     life = fittest.with_circle(0.25, 0.75, 0.25).replay()
     assert life.circle == (0.25, 0.75, 0.25)
     assert np.array_equal(life.weights[0], fittest.replay().weights[0])
-    assert answers(life.weights[-1], [0.25, 0.75], [0.75, 0.25]).round().tolist() == [1, 0]
+    assert answers(life.weights[-1], [0.25, 0.75], [0.75, 0.25], fittest.settings.origin).round().tolist() == [1, 0]
 
 
 def test_a_diverging_life_says_when_and_then_gets_everything_wrong(fittest):

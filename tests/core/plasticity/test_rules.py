@@ -239,3 +239,8 @@ def test_the_statistics_describe_the_population(count):
         **{"over_100": (errors > 100).mean(), "age_mean": after["age"].mean()},
     }
     assert {name: row[name] for name in expected} == pytest.approx(expected, abs=0, rel=1e-9)
+
+
+def test_as_many_first_curves_rise_as_fall():
+    _, first = begin(scheme="ss", population=1000)
+    assert (first["genes"][:, GENES.index("beta")] > 0).mean() == pytest.approx(0.5, abs=0.05)

@@ -50,7 +50,55 @@ def test_a_check_follows_its_rule(check, support):
     ],
 )
 def test_a_verdict_follows_from_its_checks(supports, verdict):
-    assert Claim("", "", "", [Check("", 0, 0, 0, 2, "", support) for support in supports.split()]).verdict == verdict
+    assert Claim("", "", "", [Check("", 0, 0, 0, 2, "", support, 0) for support in supports.split()]).verdict == verdict
+
+
+def test_slack_says_on_which_side_the_mean_is():
+    right = [near("", 45 + JITTER, 40), near_rate("", np.full(3, 0.29), 0.2), above("", 1.1 + JITTER, 1)]
+    right += [below("", 0.9 + JITTER, 1), above("", 0.05 + JITTER, 0), exceeds("", 4 + JITTER, 1 + JITTER, 3)]
+    wrong = [near("", 50 + JITTER, 40), near_rate("", np.full(3, 0.1), 0.2), above("", 0.9 + JITTER, 1)]
+    wrong += [below("", 1.1 + JITTER, 1, geometric=True), exceeds("", 2 + JITTER, 1 + JITTER, 3)]
+    assert max(check.slack for check in wrong) < 0 < min(check.slack for check in right)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"), [({}, set()), ({"head_start": "true"}, {"momentum", "decay", "plasticity-falls"})]
+)
+def test_no_claim_is_built_into_the_first_populations_unless_they_get_a_head_start(tmp_path, changes, expected):
+    plan = plans.quick_plan().assuming({"population": "16"} | changes)
+    unevolved = [replace(each, conditions=tuple(replace(c, steps=0) for c in each.conditions)) for each in plan.studies]
+    studies = tuple(replace(each, circles=1) if hasattr(each, "circles") else each for each in unevolved)
+    reproduction = Reproduction(replace(plan, studies=studies, replications=5), tmp_path)
+    assert not reproduction.run(1)
+    claims = [claim for study in studies for claim in study.judged(reproduction.replications())]
+    built_in = {claim.id: claim.verdict for claim in claims if claim.built_in}
+    assert built_in == dict.fromkeys(expected, "not reproduced"), [(c.id, c.ours) for c in claims if c.built_in]
+
+
+def test_an_assumption_goes_wherever_it_has_a_use_and_is_not_what_is_varied():
+    plan = plans.full_plan().assuming({"target_margin": "0,2", "score_targets": "true", "weight_mutation_rate": "0.5"})
+    settings = {each.name: each.settings for each in plan.conditions}
+    assert [study.experiment.name for study in plan.studies] == ["what-where"]
+    assert [settings[f"what-where-{name}"].scored_margin for name in ("weights", "learning")] == [0.2, 0.2]
+    rates = [settings[f"what-where-{name}"].weight_mutation_rate for name in ("fixed", "fixed-0.02", "learning")]
+    assert rates == [0.5, 0.02, 0.1]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--set centerd=true", "centred"),
+        ("--set centred=true --set biases=true", "different experiments"),
+        ("--set input_grid=-1", "input_grid must be"),
+        ("--set growth_rate=0.5", "no effect"),
+        ("--only plastic", "plasticity"),
+        ("--only what-where --set centred=true", "centred"),
+    ],
+)
+def test_a_senseless_assumption_is_refused_before_anything_runs(tmp_path, capsys, options, cause):
+    assert main(["reproduce", *options.split(), "--out", str(tmp_path / "out")]) == 2
+    assert cause in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
 
 
 def tiny_plan(seed=1):

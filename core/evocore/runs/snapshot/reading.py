@@ -127,7 +127,8 @@ def summary_of(manifest: Manifest, resolve: Resolve, thumbnail: bytes | None = N
 
 def _first_values(manifest: Manifest, resolve: Resolve) -> dict[str, object]:
     saved = {name: resolve(value) for name, value in manifest.first_settings.items()}
-    return descriptor(manifest.experiment).experiment.settings_type.completed(saved)
+    kind: type[Settings] = descriptor(manifest.experiment).experiment.settings_type
+    return kind.completed(saved)
 
 
 def resolver(read: Callable[[str], bytes]) -> Resolve:

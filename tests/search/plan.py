@@ -32,7 +32,7 @@ from evocore.what_where.study import STUDY as WHAT_WHERE
 
 FIRST_TRIAL_SEED = 2001
 SECOND_LOOK = range(3001, 3021)
-REPORTING = range(101, 111)
+REPORTING = range(5001, 5011)
 
 
 @dataclass(frozen=True)

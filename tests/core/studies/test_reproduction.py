@@ -68,7 +68,7 @@ def test_no_first_range_gives_a_claim_away_but_those_of_a_head_start(tmp_path, c
     plan = plans.quick_plan().assuming({"population": "16"} | changes)
     unevolved = [replace(each, conditions=tuple(replace(c, steps=0) for c in each.conditions)) for each in plan.studies]
     studies = tuple(replace(each, circles=1) if hasattr(each, "circles") else each for each in unevolved)
-    reproduction = Reproduction(replace(plan, studies=studies, replications=3), tmp_path)
+    reproduction = Reproduction(replace(plan, studies=studies, replications=5), tmp_path)
     assert not reproduction.run(1)
     claims = [claim for study in studies for claim in study.judged(reproduction.replications())]
     built_in = {claim.id: claim.verdict for claim in claims if claim.built_in}

@@ -145,6 +145,18 @@ def try_alone(app: Installed) -> None:
         app.machine.run(app.window, "--preset", name, "--steps", "10", "--screenshot", picture)
         require(picture.stat().st_size > BLANK_SCREENSHOT_BYTES, f"the window shows {name}")
         shutil.copy(picture, RESULTS)
+    try_manual(app)
+
+
+def try_manual(app: Installed) -> None:
+    (manual,) = {path.resolve() for path in app.licences.parent.rglob("evodata/manual")}
+    pages = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md"), *ROOT.glob("docs/images/*.png")]
+    same = ((manual / page.relative_to(ROOT)).read_bytes() == page.read_bytes() for page in pages)
+    require(all(same), "it carries the manual and its pictures")
+    picture = app.home / f"{app.machine.system}-manual.png"
+    app.machine.run(app.window, "--manual", "heredity#slow-motion", "--screenshot", picture)
+    require(picture.stat().st_size > BLANK_SCREENSHOT_BYTES, "the window shows the manual")
+    shutil.copy(picture, RESULTS)
 
 
 def try_together(app: Installed) -> None:

@@ -35,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--projector", action="store_true", help="full screen, with large type and bold marks")
     options.add_steps(parser, "take this many steps first")
     parser.add_argument("--screenshot", metavar="FILE.png", help="then save a picture of the window and quit")
+    parser.add_argument("--manual", nargs="?", const="window", metavar="PAGE", help="open the manual too")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
 
 
@@ -60,4 +61,5 @@ def execute(arguments: argparse.Namespace) -> int:
         projector=arguments.projector,
         steps=arguments.steps,
         screenshot=arguments.screenshot,
+        manual=arguments.manual,
     )

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 from evocore.plasticity.published import RATES
 from evocore.plasticity.task import GENES
-from evogui.plasticity.introduction import INTRODUCTION
 from evogui.plasticity.report_figures import figures
 from evogui.plasticity.report_tables import paragraphs
-from evogui.plasticity.statistic_names import STATISTICS
 from evogui.plasticity.views import VIEWS
+from evogui.plasticity.words import explanations
+from evogui.plasticity.words.introduction import INTRODUCTION
+from evogui.plasticity.words.statistic_names import STATISTICS
 from evogui.services.descriptor import AppDescriptor, Demo, Tool
 from evogui.views.presentation import ReportPart
 
@@ -43,12 +44,14 @@ LIFE = Tool(
     _life,
     "Replay the selected individual year by year, or with another s(t), or in a world that changes.",
     opens_on="tail",
+    explanation=explanations.REPLAY,
 )
 EVALUATION = Tool(
     "evaluation",
     "Evaluation",
     _evaluation,
     "Test the population on fresh circles, beside one that evolved with or without s(t).",
+    explanation=explanations.EVALUATION,
 )
 TASK = Tool(
     "task",
@@ -57,6 +60,7 @@ TASK = Tool(
     "Choose other boundaries, paint one, or open a table of your own points.",
     opens_files=(".csv", ".tsv", ".xlsx"),
     edits=("painting", "points"),
+    explanation=explanations.TASK,
 )
 _CHANGE = Demo(LIFE, lambda page: page.show_change(), lambda page: page.busy, lambda page: page.reset())
 _WORST_LIFE = Demo(LIFE, lambda page: page.show_worst(), lambda page: page.busy)

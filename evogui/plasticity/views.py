@@ -12,6 +12,7 @@ from evocore.plasticity.task import BETA, LIFETIME, NOT_LIVED, PATTERNS_PER_YEAR
 from evogui.plasticity.boundary import boundary_chart, boundary_legend
 from evogui.plasticity.network import network_view
 from evogui.plasticity.size import size_view
+from evogui.plasticity.words import explanations
 from evogui.plots.data import Array, Axis, Band, Chart, Key, Layer, Line, Marks, Plot, Rule, Shape
 from evogui.plots.scales import number, ticks
 from evogui.views.buckets import recent_high
@@ -166,14 +167,19 @@ def history_view(scene: Scene[PlasticitySettings]) -> Plot:
 
 
 VIEWS: tuple[View[PlasticitySettings], ...] = (
-    View("size", "Size", size_view, 5, lambda settings: settings.evolve_size),
+    View("size", "Size", size_view, 5, lambda settings: settings.evolve_size, explanation=explanations.SIZE),
     View(
-        "plasticity", "Plasticity by age", plasticity_view, 4, lambda each: each.age_dependent or not each.evolve_size
+        "plasticity",
+        "Plasticity by age",
+        plasticity_view,
+        4,
+        lambda each: each.age_dependent or not each.evolve_size,
+        explanation=explanations.PLASTICITY,
     ),
-    View("rates", "Learning rates", rates_view, 2),
-    View("histograms", "Error histograms", histograms_view, 3),
-    View("life", "Errors by age", life_view, 1),
-    View("history", "Evolution", history_view, 0),
-    View("population", "Population", population_view, 0),
-    View("network", "Network", network_view, 0, side_by_side=True),
+    View("rates", "Learning rates", rates_view, 2, explanation=explanations.RATES),
+    View("histograms", "Error histograms", histograms_view, 3, explanation=explanations.HISTOGRAMS),
+    View("life", "Errors by age", life_view, 1, explanation=explanations.LIFE),
+    View("history", "Evolution", history_view, 0, explanation=explanations.HISTORY),
+    View("population", "Population", population_view, 0, explanation=explanations.POPULATION),
+    View("network", "Network", network_view, 0, side_by_side=True, explanation=explanations.NETWORK),
 )

@@ -10,6 +10,7 @@ from typing_extensions import TypeVar
 from evocore.model.experiment import Experiment
 from evogui.plots.data import Plot
 from evogui.theme import Theme
+from evogui.views.explanation import Explanation
 from evogui.views.presentation import Presentation, presentation_of
 from evogui.views.scene import DrawnT
 
@@ -39,6 +40,8 @@ class Tool(Generic[WidgetT]):
     """Settings of text whose rows in the settings panel open this tool."""
     applies: Callable[[Any], bool] = lambda settings: True
     """Whether it is offered for a run with these settings."""
+    explanation: Explanation | None = None
+    """What a page says of itself."""
 
 
 @dataclass(frozen=True)

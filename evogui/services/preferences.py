@@ -29,6 +29,7 @@ class Preferences(BaseModel):
     colours: Colours = "system"
     recent: list[Path] = []
     told_why_slow: bool = False
+    introduced: bool = False
     name: Annotated[str, AfterValidator(author_name)] = ""
 
 

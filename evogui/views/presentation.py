@@ -13,6 +13,7 @@ from evocore.model.study import Study
 from evogui.plots.data import Plot
 from evogui.plots.sheet import Sheet
 from evogui.theme import Theme
+from evogui.views.explanation import Explanation
 from evogui.views.scene import DrawnT, Scene, View
 from evogui.views.time_charts import Series, linear_axis, time_chart
 
@@ -77,13 +78,26 @@ def statistic_of(experiment: Experiment[Any], column: str) -> Statistic:
 @cache
 def _presentation(experiment: str) -> Presentation:
     point = next((point for point in plugins.offered(ENTRY_POINTS) if point.name == experiment), None)
-    return (point and plugins.load(point, Presentation)) or Presentation([View("history", "Evolution", _headline_view)])
+    return (point and plugins.load(point, Presentation)) or Presentation([_HEADLINE])
 
 
 def _headline_view(scene: Scene) -> Plot:
     name = scene.frame.experiment.headline
     chart = time_chart(scene, [Series(name, name, scene.theme.accent)], linear_axis(scene, name, [name]))
     return Plot("Evolution", [[chart]])
+
+
+_HEADLINE = View(
+    "history",
+    "Evolution",
+    _headline_view,
+    explanation=Explanation(
+        "The experiment's main statistic, step by step.",
+        "The experiment does not say.",
+        "It brings no views of its own. Help > About evogui has its source.",
+        "views.md#time-plots",
+    ),
+)
 
 
 def available_views(scene: Scene) -> list[View]:

@@ -15,6 +15,7 @@ from evocore.model.frame import Frame, ShownT
 from evocore.model.settings import Settings
 from evogui.plots.data import Array, Chart, Plot, Pointer, Span
 from evogui.theme import Theme
+from evogui.views.explanation import Explanation
 
 DrawnT = TypeVar("DrawnT", bound=Settings, default=Any)
 
@@ -126,6 +127,7 @@ class View(Generic[DrawnT]):
     applies: Callable[[DrawnT], bool] = lambda settings: True
     side_by_side: bool = False
     """It shows compared runs next to each other, and so wants the whole width."""
+    explanation: Explanation | None = None
 
 
 def in_rows(charts: Sequence[Chart], columns: int) -> list[Sequence[Chart]]:

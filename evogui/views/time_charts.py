@@ -76,9 +76,12 @@ def series_keys(series: Sequence[Series]) -> list[Key]:
 
 
 def published_marks(scene: Scene, paper: Paper[Any]) -> Mapping[str, float]:
-    """The paper's values for the settings that the runs began with, if they agree. Later changes show against them."""
-    first, *others = (_marks_for(paper, frame.first_settings) for frame in scene.frames)
-    return first if all(other == first for other in others) else {}
+    """The paper's values for the settings of the runs' first step, if they agree. Later changes show against them.
+
+    Before that step there are none, since they would answer what a class is about to be asked.
+    """
+    first, *others = (_marks_for(paper, frame.settings_behind(1)) for frame in scene.frames)
+    return first if _last_step(scene) and all(other == first for other in others) else {}
 
 
 @lru_cache(maxsize=8)

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 from evocore.what_where.task import BOTH, WHAT, WHERE, turn_at
 from evogui.services.descriptor import AppDescriptor, Demo, Tool
 from evogui.views.presentation import Alternation, ReportPart
-from evogui.what_where.introduction import INTRODUCTION
 from evogui.what_where.kinds import statistic_colours
 from evogui.what_where.report_figures import figures
 from evogui.what_where.report_tables import paragraphs
-from evogui.what_where.statistic_names import STATISTICS
 from evogui.what_where.views import VIEWS
+from evogui.what_where.words import explanations
+from evogui.what_where.words.introduction import INTRODUCTION
+from evogui.what_where.words.statistic_names import STATISTICS
 
 if TYPE_CHECKING:
     from evogui.services.host import Host
@@ -59,11 +60,37 @@ DEVELOPMENT = Tool(
     opens_on="plane",
     edits=("places",),
     applies=lambda settings: settings.rule == "distance",
+    explanation=explanations.DEVELOPMENT,
 )
-LEARNER = Tool("learner", "Watch it learn", _learner, "Replay the selected network's learning, epoch by epoch.")
-SHAPES = Tool("shapes", "Shapes", _shapes, "Draw the task's nine shapes.", edits=("shapes", "other_shapes"))
-PROBE = Tool("probe", "Probe", _probe, "Show the selected network any pattern, and lesion its hidden units.")
-BENCH = Tool("bench", "Design bench", _bench, "Make architectures by hand, and race them by backpropagation.")
+LEARNER = Tool(
+    "learner",
+    "Watch it learn",
+    _learner,
+    "Replay the selected network's learning, epoch by epoch.",
+    explanation=explanations.LEARNER,
+)
+SHAPES = Tool(
+    "shapes",
+    "Shapes",
+    _shapes,
+    "Draw the task's nine shapes.",
+    edits=("shapes", "other_shapes"),
+    explanation=explanations.SHAPES,
+)
+PROBE = Tool(
+    "probe",
+    "Probe",
+    _probe,
+    "Show the selected network any pattern, and lesion its hidden units.",
+    explanation=explanations.PROBE,
+)
+BENCH = Tool(
+    "bench",
+    "Design bench",
+    _bench,
+    "Make architectures by hand, and race them by backpropagation.",
+    explanation=explanations.BENCH,
+)
 
 
 def _lesion(kind: int) -> Demo["ProbePage"]:

@@ -23,12 +23,13 @@ from evogui.views.time_charts import (
     time_rows,
 )
 from evogui.what_where import kinds
-from evogui.what_where.explanations import linkage_view, rewiring_view
 from evogui.what_where.links.limits import limits_view
 from evogui.what_where.links.plane import plane_view
 from evogui.what_where.links.pruning import pruning_view
 from evogui.what_where.network import network_chart
+from evogui.what_where.offspring import linkage_view, rewiring_view
 from evogui.what_where.population import error_limit, population_view
+from evogui.what_where.words import explanations
 
 _BINS = 40
 _MODULARITY = Axis("modularity", -0.1, 1.05, ticks=[(0, "0"), (0.5, "0.5"), (1, "1")])
@@ -144,17 +145,53 @@ def learning_view(scene: Scene[WhatWhereSettings]) -> Plot:
 
 
 VIEWS: tuple[View[WhatWhereSettings], ...] = (
-    View("plane", "Development", plane_view, 6, lambda settings: settings.rule == "distance", side_by_side=True),
     View(
-        "limits", "Inherited limits", limits_view, 6, lambda each: each.rule in ("signs", "ranges"), side_by_side=True
+        "plane",
+        "Development",
+        plane_view,
+        6,
+        lambda each: each.rule == "distance",
+        side_by_side=True,
+        explanation=explanations.PLANE,
     ),
-    View("pruning", "Pruning and growth", pruning_view, 6, lambda each: each.rule == "pruning", side_by_side=True),
-    View("network", "Network", network_view, 5, side_by_side=True),
-    View("learning", "Learning genes", learning_view, 4, lambda settings: settings.learns and settings.evolve_learning),
-    View("population", "Population", population_view, 1),
-    View("histograms", "Error histograms", histograms_view, 3),
-    View("history", "Evolution", history_view, 2),
-    View("modularity", "Modularity", modularity_view, 0),
-    View("rewiring", "Cost of rewiring", rewiring_view, 0, lambda settings: settings.rule != "distance"),
-    View("linkage", "Genetic linkage", linkage_view, 0),
+    View(
+        "limits",
+        "Inherited limits",
+        limits_view,
+        6,
+        lambda each: each.rule in ("signs", "ranges"),
+        side_by_side=True,
+        explanation=explanations.LIMITS,
+    ),
+    View(
+        "pruning",
+        "Pruning and growth",
+        pruning_view,
+        6,
+        lambda each: each.rule == "pruning",
+        side_by_side=True,
+        explanation=explanations.PRUNING,
+    ),
+    View("network", "Network", network_view, 5, side_by_side=True, explanation=explanations.NETWORK),
+    View(
+        "learning",
+        "Learning genes",
+        learning_view,
+        4,
+        lambda each: each.learns and each.evolve_learning,
+        explanation=explanations.LEARNING,
+    ),
+    View("population", "Population", population_view, 1, explanation=explanations.POPULATION),
+    View("histograms", "Error histograms", histograms_view, 3, explanation=explanations.HISTOGRAMS),
+    View("history", "Evolution", history_view, 2, explanation=explanations.HISTORY),
+    View("modularity", "Modularity", modularity_view, 0, explanation=explanations.MODULARITY),
+    View(
+        "rewiring",
+        "Cost of rewiring",
+        rewiring_view,
+        0,
+        lambda each: each.rule != "distance",
+        explanation=explanations.REWIRING,
+    ),
+    View("linkage", "Genetic linkage", linkage_view, 0, explanation=explanations.LINKAGE),
 )

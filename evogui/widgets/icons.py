@@ -29,6 +29,8 @@ _SHAPES = {
     "back": '<path d="M19 12H5M11 6l-6 6 6 6"/>',
     "folded": '<path d="M9.5 6l6 6-6 6"/>',
     "unfolded": '<path d="M6 9.5l6 6 6-6"/>',
+    "forward": '<path d="M5 12h14M13 6l6 6-6 6"/>',
+    "question": '<circle cx="12" cy="12" r="9"/><path d="M9.3 9.6a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3 1-1.3 1.9M12 17h.01"/>',
     "more": '<path d="M5.5 12h.01M12 12h.01M18.5 12h.01" stroke-width="3"/>',
 }
 

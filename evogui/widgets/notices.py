@@ -1,14 +1,17 @@
-"""Short messages that float over the foot of the views, so that nothing has to move for them."""
+"""Short messages at the foot of the views, which make room for them."""
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QSizePolicy, QWidget
 
-from evogui.widgets.basic import Button, Label, column, em, icon_button, row
+from evogui.widgets.basic import Button, Label, column, em, framed, icon_button, row
+from evogui.widgets.timers import timer
 
 MAX_WIDTH_EMS = 42
-GAP = 12
+GAP = 6
+LINGER_MS = 400
+"""Room is given back only after so long, so that the views stay put between one notice and the next."""
 
 
 class Notice(QFrame):
@@ -39,12 +42,14 @@ class Notice(QFrame):
 
 
 class Notices(QWidget):
-    def __init__(self, over: QWidget) -> None:
-        super().__init__(over)
-        self._over = over
+    def __init__(self) -> None:
+        super().__init__()
         self._stack = column()
-        self.setLayout(self._stack)
-        over.installEventFilter(self)
+        self._holder = framed(self._stack)
+        self._holder.setParent(self)
+        self._later = timer(self, LINGER_MS, self._take_room, once=True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(0)
 
     def showing(self) -> list[Notice]:
         return [notice for notice in self.findChildren(Notice) if not notice.isHidden()]
@@ -71,17 +76,27 @@ class Notices(QWidget):
         return notice
 
     def _place(self) -> None:
-        width = min(self._over.width() - 2 * GAP, MAX_WIDTH_EMS * em(self))
+        width = min(self.width(), MAX_WIDTH_EMS * em(self))
         height = max(0, self._stack.heightForWidth(width)) if self.showing() else 0
-        self.setGeometry((self._over.width() - width) // 2, self._over.height() - height - GAP, width, height)
-        self.raise_()
+        self._holder.setGeometry((self.width() - width) // 2, GAP, width, height)
+        if self._needed > self.height():
+            self._take_room()
+        elif self._needed < self.height():
+            self._later.start()
+
+    @property
+    def _needed(self) -> int:
+        return self._holder.height() and GAP + self._holder.height()
+
+    def _take_room(self) -> None:
+        """Nothing may move from under a held mouse button."""
+        neighbours = self.parentWidget()
+        if QApplication.mouseButtons() != Qt.MouseButton.NoButton and neighbours and neighbours.underMouse():
+            self._later.start()
+        else:
+            self.setFixedHeight(self._needed)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             self._place()
         return super().event(event)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._place()
-        return False

@@ -98,6 +98,11 @@ def style_sheet(theme: Theme, points: float) -> str:
                                     image: url("{resource("tick.svg")}"); }}
     QCheckBox::indicator:focus {{ border-color: {text}; }}
     QCheckBox::indicator:disabled {{ background: {border}; border-color: {border}; }}
+    QListWidget {{ background: transparent; border: none; outline: none; }}
+    QListWidget::item {{ color: {text}; border: none; border-radius: 6px; padding: {gap}px 0; }}
+    QListWidget::item:hover {{ background: {hover}; }}
+    QListWidget::item:selected {{ background: {tint}; }}
+    QListWidget::item:focus {{ background: {mix(surface, accent, 0.35)}; }}
     QProgressBar {{ background: {border}; border: none; border-radius: 3px; max-height: 6px; color: transparent; }}
     QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 

@@ -16,6 +16,16 @@ from evogui.widgets.plot import PlotWidget, fitting_type
 
 # Strokes on a grid of 24 by 24.
 _ICONS = {
+    "Explain this view (F1)": (
+        (8.5, 9, 9.3, 7),
+        (9.3, 7, 12, 5.8),
+        (12, 5.8, 14.7, 7),
+        (14.7, 7, 15.3, 9),
+        (15.3, 9, 14.4, 10.9),
+        (14.4, 10.9, 12.4, 12.4),
+        (12.4, 12.4, 12, 14.2),
+        (12, 17.8, 12, 18.2),
+    ),
     "Curves, axes and zoom": ((5, 16, 10, 10), (10, 10, 14, 14), (14, 14, 19, 7)),
     "Show another view here": ((7, 10, 12, 15), (12, 15, 17, 10)),
     "Enlarge (Enter)": (
@@ -35,9 +45,10 @@ _ICONS = {
         (5, 19, 10, 14),
     ),
 }
-_CURVES, _SWAP, _ENLARGE, _SHRINK = _ICONS
+_EXPLAIN, _CURVES, _SWAP, _ENLARGE, _SHRINK = _ICONS
 _SMALLEST_SHRUNK = 11.0
 """In pixels. Crowding makes no type smaller than this."""
+_BY_THE_USER = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 class _Button(QAbstractButton):
@@ -63,11 +74,12 @@ class _Button(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(self.width() / 24, self.height() / 24)
-            if self.hasFocus() or self.underMouse():
+            if self.hasFocus() or self.underMouse() or self.isChecked():
                 painter.setPen(QColor(theme.accent if self.hasFocus() else theme.grid))
                 painter.setBrush(QColor(theme.grid))
                 painter.drawRoundedRect(QRectF(1, 1, 22, 22), 5, 5)
-            painter.setPen(QPen(QColor(theme.muted), 1.6, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+            ink = QColor(theme.accent if self.isChecked() else theme.muted)
+            painter.setPen(QPen(ink, 1.6, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
             painter.drawLines([QLineF(*stroke) for stroke in _ICONS[self.toolTip()]])
 
 
@@ -76,6 +88,7 @@ class ViewCard(PlotWidget):
 
     chose = Signal(object)
     """Carries the `Choices` that the user now wants."""
+    entered = Signal()
 
     def __init__(self, view: View, grid: QWidget, link: TimeLink) -> None:
         super().__init__(grid)
@@ -88,9 +101,17 @@ class ViewCard(PlotWidget):
         self.curves_button = _Button(self, _CURVES)
         self.curves_button.hide()
         self.curves_button.clicked.connect(self._offer_curves_at_button)
+        self.explain_button = _Button(self, _EXPLAIN)
+        self.explain_button.setCheckable(True)
+        self.explain_button.setVisible(view.explanation is not None)
         self.swap_button, self.enlarge_button = _Button(self, _SWAP), _Button(self, _ENLARGE)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(view.name)
+
+    @property
+    def buttons(self) -> list[QAbstractButton]:
+        """From left to right."""
+        return [self.curves_button, self.explain_button, self.swap_button, self.enlarge_button]
 
     def show_scene(self, scene: Scene) -> None:
         self._scene, self.theme = scene, scene.theme
@@ -133,6 +154,8 @@ class ViewCard(PlotWidget):
         taken = super().event(event)
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut):
             self.reveal_curves_button()
+        if isinstance(event, QFocusEvent) and event.gotFocus() and event.reason() in _BY_THE_USER:
+            self.entered.emit()
         return taken
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -172,8 +195,7 @@ class ViewCard(PlotWidget):
             menu.popup(at)
 
     def _place_buttons(self, em: float) -> None:
-        side, margin = round(1.8 * em), round(0.4 * em)
-        self.corner = (2 + bool(self.plot.curves)) * side
-        self.curves_button.setGeometry(self.width() - margin - 3 * side, margin, side, side)
-        self.swap_button.setGeometry(self.width() - margin - 2 * side, margin, side, side)
-        self.enlarge_button.setGeometry(self.width() - margin - side, margin, side, side)
+        side, margin = round(1.6 * em), round(0.45 * em)
+        self.corner = (3 + bool(self.plot.curves)) * side - margin
+        for place, button in enumerate(reversed(self.buttons), 1):
+            button.setGeometry(self.width() - margin - place * side, margin, side, side)

@@ -36,6 +36,10 @@ class ViewGrid(QWidget):
     """The key of a view, and the `Pointer` of a click on one of its targets."""
     layout_changed = Signal()
     """`available`, `shown` or `enlarged` has changed."""
+    explanation_wanted = Signal(str)
+    """The button of the view with this key was pressed."""
+    entered = Signal(str)
+    """The view with this key was given the keyboard, by a click or by Tab."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -79,6 +83,13 @@ class ViewGrid(QWidget):
     @property
     def shown(self) -> list[str]:
         return [self.enlarged] if self.enlarged else [view.key for view in self._slots]
+
+    @property
+    def attended(self) -> str:
+        """The key of the view that has the keyboard, or else the pointer, or else of the first on show."""
+        focus = self.window().focusWidget()
+        cards = [self.cards[key] for key in self.shown]
+        return max(cards, key=lambda card: (focus in (card, *card.buttons), card.underMouse())).view.key
 
     def show_frame(self, frame: Frame) -> None:
         self.show_comparison([frame])
@@ -208,6 +219,8 @@ class ViewGrid(QWidget):
             card.clicked.connect(partial(self._click, key))
             card.hovered.connect(self._hover)
             card.chose.connect(partial(self.choose, key))
+            card.entered.connect(partial(self.entered.emit, key))
+            card.explain_button.clicked.connect(partial(self._ask_to_explain, key))
             card.enlarge_button.clicked.connect(partial(self._toggle, key))
             card.swap_button.clicked.connect(partial(self._offer_views, key))
 
@@ -230,15 +243,16 @@ class ViewGrid(QWidget):
         for half in range(2):
             self._grid.setRowStretch(half, 1)
             self._grid.setColumnStretch(half, 1)
-        stops = [
-            widget for card in shown for widget in (card, card.curves_button, card.swap_button, card.enlarge_button)
-        ]
+        stops = [widget for card in shown for widget in (card, *card.buttons)]
         for first, second in pairwise([self, *stops]):
             QWidget.setTabOrder(first, second)
         self.layout_changed.emit()
 
     def _toggle(self, key: str) -> None:
         self.enlarge(None if self.enlarged else key)
+
+    def _ask_to_explain(self, key: str) -> None:
+        self.explanation_wanted.emit(key)
 
     def _click(self, key: str, pointer: Pointer) -> None:
         if pointer.kind == INDIVIDUAL and self._scene and pointer.id < len(self._scene.frame.ranking):

@@ -9,20 +9,23 @@ _GAP = 2
 
 
 class WrappingRow(QWidget):
-    def __init__(self, first: QWidget) -> None:
+    def __init__(self, first: QWidget, last: QWidget) -> None:
+        """`last` stands at the right."""
         super().__init__()
-        self._parts = [first]
-        first.setParent(self)
+        self._parts = [first, last]
+        for part in self._parts:
+            part.setParent(self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def fill(self, parts: Sequence[QWidget]) -> None:
-        """These follow the first, and those that did are deleted."""
-        for part in self._parts[1:]:
+        """These stand between the two, and those that did are deleted."""
+        for part in self._parts[1:-1]:
             part.hide()
             part.deleteLater()
-        self._parts[1:] = parts
+        self._parts[1:-1] = parts
         for part in parts:
             part.setParent(self)
+            part.stackUnder(self._parts[-1])  # Tab goes by this order.
             part.show()
         self._flow()
 
@@ -38,6 +41,6 @@ class WrappingRow(QWidget):
             width = part.sizeHint().width()
             if x and x + width > self.width():
                 x, y = 0, y + height
-            part.setGeometry(x, y, width, height)
+            part.setGeometry(self.width() - width if part is self._parts[-1] else x, y, width, height)
             x += width + _GAP
         self.setFixedHeight(y + height)

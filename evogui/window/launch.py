@@ -29,18 +29,24 @@ def launch(
     projector: bool = False,
     steps: int | None = None,
     screenshot: AnyPath | None = None,
+    manual: str | None = None,
 ) -> int:
     """Show the window until it is closed, and return the exit status. Raises `InputError` or `SaveError`.
 
     With `steps`, it takes that many flat out. With `screenshot`, it then writes a picture of itself and closes.
+    With `manual`, that page of it is shown too, and is what the picture is of.
     """
     saved_in = Stamp(Path(snapshot)) if snapshot is not None and is_snapshot(snapshot) else None
     experiment, make_run = _restorer(Path(snapshot)) if snapshot and saved_in else _starter(snapshot, preset, seed)
     steps = whole_number("steps", steps or 0, 0, MAX_STEPS)
+    if manual is not None:
+        from evogui.window.help.manual import place_named  # Markdown is slow to import.
+
+        place_named(manual)
     prepare_display(screen_needed=screenshot is None)
     from evogui.window.opening import Opening, show_window
 
-    return show_window(Opening(experiment, make_run, saved_in, play, projector, steps, screenshot, seed))
+    return show_window(Opening(experiment, make_run, saved_in, play, projector, steps, screenshot, seed, manual))
 
 
 def _restorer(path: Path) -> _Beginning:

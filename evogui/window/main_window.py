@@ -27,7 +27,6 @@ from evogui.widgets import dialogs
 from evogui.widgets.basic import column, framed
 from evogui.widgets.drafts import Drafts
 from evogui.widgets.icons import resource
-from evogui.widgets.notices import Notices
 from evogui.widgets.tab_order import tab_in_reading_order
 from evogui.widgets.view_grid import ViewGrid
 from evogui.window.branches import Branches
@@ -53,7 +52,7 @@ class MainWindow(QMainWindow):
         self.views = ViewGrid()
         self.controls = Controls(self.session, self._is_blank)
         self.workspace = Workspace(self.controls, self)
-        self.notices = Notices(self.workspace)
+        self.notices = self.workspace.notices
         self.session.run_replaced.connect(self.notices.hush)  # Before anyone speaks of the new run.
         self.jobs = Jobs(self, self.notices)
         self.worksheet = Worksheet(self, self.session, self.notices)
@@ -68,7 +67,7 @@ class MainWindow(QMainWindow):
         self.timeline = Timeline(self.session)
         self._centre = framed(column(self.transport, self.workspace, self.timeline, spacing=0))
         self.setCentralWidget(self._centre)
-        self._menus = Menus(self, self, self.workspace, self.transport, self.timeline, self.branches, self.restarts)
+        self.menus = Menus(self, self, self.workspace, self.transport, self.timeline, self.branches, self.restarts)
         self._connect()
         self.setWindowIcon(QIcon(resource("icon.svg")))
         self.setAcceptDrops(True)
@@ -78,6 +77,7 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         session, transport = self.session, self.transport
+        self.closing.connect(self.menus.help.close_manual)
         session.frame_changed.connect(self._show_frame)
         session.status_changed.connect(self._show_title)
         session.failed.connect(self.show_error)
@@ -203,7 +203,9 @@ class MainWindow(QMainWindow):
         return self.document.blank
 
     def _go_back(self) -> None:
-        if self.workspace.page:
+        if not self.workspace.explainer.isHidden():
+            self.workspace.explainer.put_away()
+        elif self.workspace.page or (self.workspace.welcome.staying and self.session.frame):
             self.show_views()
         elif self.views.enlarged:
             self.views.enlarge(None)

@@ -15,10 +15,10 @@ from evogui.widgets import dialogs
 from evogui.widgets.actions import add, changing_menu, note, quoted
 from evogui.widgets.basic import literal
 from evogui.widgets.exploring.curves_menu import fill_zoom
-from evogui.window.about import about_box, log_box
 from evogui.window.branches import Branches
 from evogui.window.exporting import Exporting
 from evogui.window.goals import Goals
+from evogui.window.help.help_menu import HelpMenu
 from evogui.window.notes import NotesDialog
 from evogui.window.timeline import Timeline
 from evogui.window.transport import Transport
@@ -43,6 +43,7 @@ class Menus:
         self._transport, self._timeline = transport, timeline
         self._restarts, self._goals = restarts, Goals(window, host)
         self._exporting = Exporting(host, workspace)
+        self.help = HelpMenu(window, host, workspace)
         explore = self._explore_menu()
         self._transport.explore.setMenu(explore)
         self._timeline.branch.setMenu(branches.menu)
@@ -55,7 +56,7 @@ class Menus:
             changing_menu("&Examples", self._window, self._fill_examples),
             explore,
             self._view_menu(),
-            self._help_menu(),
+            self.help,
         ):
             self._window.menuBar().addMenu(menu)
 
@@ -163,13 +164,6 @@ class Menus:
                 action.setChecked(ticked)
 
         menu.aboutToShow.connect(follow)
-        return menu
-
-    def _help_menu(self) -> QMenu:
-        menu = QMenu("&Help", self._window)
-        help = "Unexpected errors are written there. Send it with your report."
-        add(menu, "Open the &log", lambda: dialogs.present(log_box(self._window)), help=help)
-        add(menu, "&About evogui", lambda: dialogs.present(about_box(self._window)), "F1", role=Roles.AboutRole)
         return menu
 
     def _fill_views(self, menu: QMenu) -> None:

@@ -51,6 +51,13 @@ class Opening:
     steps: int
     screenshot: AnyPath | None
     chosen_seed: int | None = None
+    manual: str | None = None
+    """The page to show, over the window."""
+
+    @property
+    def undirected(self) -> bool:
+        """Nothing in particular was asked for."""
+        return not (self.saved_in or self.play or self.steps or self.screenshot or self.manual)
 
 
 class _Application(QApplication):
@@ -153,6 +160,8 @@ def show_window(opening: Opening) -> int:
     if isinstance(app, _Application):
         app.file_opened.connect(window.open_file)
     window.workspace.welcome.introduction = app_descriptor(opening.experiment).introduction
+    if opening.undirected and not read_preferences().introduced:
+        window.workspace.introduce()
     app.commitDataRequest.connect(window.prepare_for_logout)
     fit_to(window, window.screen().availableSize())
     if opening.projector:
@@ -162,6 +171,8 @@ def show_window(opening: Opening) -> int:
         window.showNormal()
         window.resize(USUAL_SIZE)
     window.show()
+    if opening.manual:
+        window.menus.help.show_manual(opening.manual)
     QTimer.singleShot(FIRST_PAINT_MS, prepare_drawing)
     window.session.replace(opening.make_run, "Preparing the first population…", lambda: _begin(window, opening))
     with ExitStack() as afterwards:
@@ -182,7 +193,7 @@ def _begin(window: MainWindow, opening: Opening) -> None:
     def arrived() -> None:
         if opening.screenshot is not None:
             with atomic_write(opening.screenshot) as file:
-                file.write(png(window.grab()))
+                file.write(png((window.menus.help.manual or window).grab()))
             window.close_without_asking()
         elif opening.play:
             session.play()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evocore.model.catalogue import descriptor
+from evocore.model.catalogue import descriptor, preset
 from evocore.model.experiment import Experiment
 from evogui.services.descriptor import Tool
 from evogui.services.host import Host, ToolWidget
@@ -28,6 +28,22 @@ LESSONS = Tool(
 )
 PAPER = Tool("paper", "Paper", PaperPanel, "This run beside the published values.", "panel", "Ctrl+P")
 SHELF = Tool("shelf", "Shelf", ShelfPanel, "Frozen populations.", "panel", "Ctrl+Shift+F")
+
+
+def open_first_lesson(host: Host) -> None:
+    """The first that is about the experiment on show; or else the list of all."""
+    from evogui.tools.lessons.actions import StartPreset
+    from evogui.tools.lessons.panel import LessonsPanel
+    from evogui.tools.lessons.reading import shipped_lessons
+
+    panel, frame = host.show_tool(LESSONS.key), host.session.frame
+    assert isinstance(panel, LessonsPanel)
+    assert frame is not None
+    for lesson in shipped_lessons().values():
+        starts = (step.opening.start for step in lesson.steps)
+        if any(isinstance(each, StartPreset) and preset(each.preset).experiment is frame.experiment for each in starts):
+            panel.open_lesson(lesson)
+            return
 
 
 def tools_of(experiment: Experiment[Any]) -> list[Tool]:

@@ -10,8 +10,10 @@ from evocore.base.errors import unknown_name
 from evogui.services.descriptor import Tool
 from evogui.services.host import Host, ToolWidget
 from evogui.widgets.basic import Button, Label, column, em, framed, icon_button, row
+from evogui.widgets.notices import Notices
 from evogui.widgets.wrapping_row import WrappingRow
 from evogui.window.controls import Controls
+from evogui.window.explainer import Explainer
 from evogui.window.tools import tools_of
 from evogui.window.welcome import Welcome
 
@@ -31,7 +33,7 @@ class Workspace(QWidget):
     def __init__(self, controls: Controls, host: Host) -> None:
         super().__init__()
         self._session, self._controls, self._views, self._host = host.session, controls, host.views, host
-        self.page: str | None = None
+        self._page_tool: Tool | None = None
         self.panel: str | None = None
         self.built: dict[Tool, ToolWidget] = {}
         self._controls_wanted: bool | None = None
@@ -39,27 +41,35 @@ class Workspace(QWidget):
         self.pages = QStackedWidget()
         self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.pages.addWidget(host.views)
-        self.welcome = Welcome()
+        self.welcome = Welcome(host)
         self.pages.addWidget(self.welcome)
         self.pages.setCurrentWidget(self.welcome)
         self.back = Button("Views", self.show_views, "quiet", "back", "Back to the live views (Esc).")
+        self.explainer = Explainer(host.views, lambda: self._page_tool)
         self.tabs: list[Button] = []
-        self._page_bar = WrappingRow(self.back)
+        self._page_bar = WrappingRow(self.back, self.explainer.page_button)
+        self.notices = Notices()
         self._panels = QStackedWidget()
         self._panels.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._panel_title = Label(role="title")
         heading = row(self._panel_title, None, icon_button("Close the panel", self.close_panel, "close"))
         heading.setContentsMargins(8, 0, 0, 0)
         self._panel_card = framed(column(heading, self._panels, margin=4, spacing=2), "card")
-        centre = column(self._page_bar, controls.strip, self.pages, spacing=4)
+        centre = column(self._page_bar, controls.strip, self.pages, self.explainer, spacing=4)
         centre.setStretch(2, 1)
+        centre = column(centre, self.notices, spacing=0)
         layout = row(controls, centre, self._panel_card, margin=GAP, spacing=GAP)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._arrange()
+        self.explainer.opened.connect(self._end_introduction)
         controls.highlights_changed.connect(self._arrange)
         host.session.run_replaced.connect(self._drop_unserved)
         host.session.run_replaced.connect(host.views.time.show_all)
+
+    @property
+    def page(self) -> str | None:
+        return self._page_tool.key if self._page_tool else None
 
     def offered(self) -> list[Tool]:
         """The tools that serve the run on show."""
@@ -78,8 +88,9 @@ class Workspace(QWidget):
             stack.addWidget(self.built[tool])
         stack.setCurrentWidget(self.built[tool])
         if tool.place == "page":
-            self._turn_to(key)
+            self._turn_to(tool)
         else:
+            self._end_introduction()
             self.panel = key
             self._panel_title.setText(tool.title)
             self._arrange()
@@ -96,6 +107,14 @@ class Workspace(QWidget):
     def show_views(self) -> None:
         self.pages.setCurrentWidget(self._views)
         self._turn_to(None)
+
+    def introduce(self) -> None:
+        """Say what the experiment is about, in the place of the views, until the user goes on."""
+        if self.welcome.introduction:
+            self.explainer.put_away()
+            self.pages.setCurrentWidget(self.welcome)
+            self.welcome.stay()
+            self._turn_to(None)
 
     def close_panel(self) -> None:
         self.panel = None
@@ -118,10 +137,17 @@ class Workspace(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def _turn_to(self, page: str | None) -> None:
+    def _end_introduction(self) -> None:
+        if self.welcome.staying:
+            self.show_views()
+
+    def _turn_to(self, page: Tool | None) -> None:
         if (page is None) != (self.page is None):
             self._controls_wanted = None
-        self.page = page
+        if self.pages.currentWidget() is not self.welcome:
+            self.welcome.leave()
+        self._page_tool = page
+        self.explainer.follow()
         pages = [tool for tool in self.offered() if tool.place == "page"]
         if [tool.key for tool in pages] != [tab.objectName() for tab in self.tabs]:
             self.tabs = []
@@ -132,7 +158,7 @@ class Workspace(QWidget):
                 self.tabs.append(tab)
             self._page_bar.fill(self.tabs)
         for tab in self.tabs:
-            tab.setChecked(tab.objectName() == page)
+            tab.setChecked(tab.objectName() == self.page)
         self._arrange()
 
     def _arrange(self) -> None:
@@ -140,7 +166,9 @@ class Workspace(QWidget):
         controls_width = min(CONTROLS_EMS * unit, max(LEAST_CONTROLS_EMS * unit, width * 30 // 100))
         panel_width = width * 30 // 100 if self._projector else min(PANEL_EMS * unit, width * 34 // 100)
         crowded = self.panel is not None and width - controls_width - panel_width < VIEWS_EMS * unit
-        roomy = self._session.frame is not None and not (self._projector or self.page or crowded)
+        roomy = self._session.frame is not None and not (
+            self._projector or self.page or crowded or self.welcome.staying
+        )
         roomy |= len(self._controls.strip_rows) > STRIP_ROWS
         self._controls.setFixedWidth(controls_width)
         self._controls.setVisible(roomy if self._controls_wanted is None else self._controls_wanted)
@@ -154,7 +182,9 @@ class Workspace(QWidget):
         served = [tool.key for tool in self.offered()]
         if self.panel not in served:
             self.panel = None
-        if self.page and self.page in served:
+        if self.welcome.follows_new_run():
+            self._arrange()
+        elif self.page and self.page in served:
             self.show_tool(self.page)  # Another experiment may have a page of the same name.
         else:
             self.show_views()

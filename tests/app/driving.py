@@ -3,7 +3,7 @@
 import re
 import warnings
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -56,11 +56,7 @@ class Driver:
             if area.widget().isAncestorOf(widget):
                 inside = widget.mapTo(area.widget(), position)
                 area.ensureVisible(inside.x(), inside.y())
-        place, notices = widget.mapTo(top, position), self.window.notices
-        if notices.isAncestorOf(top.childAt(place)) and not notices.isAncestorOf(widget):
-            notices.hush()
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        return top.windowHandle(), place
+        return top.windowHandle(), widget.mapTo(top, position)
 
     def click(self, widget, position=None):
         """Like all input here it goes through the window, so the focus moves as it really does."""

@@ -208,6 +208,9 @@ class RandomUser(Driver):
             self.qtbot.mouseRelease(widget, LEFT, pos=places[-1])
 
     def answer_dialogs(self):
+        if (manual := self.window.menus.help.manual) and manual.isVisible():
+            self.operate_any(manual.findChildren(QAbstractButton))
+            manual.close()
         while dialogs := self.dialogs():
             dialog = dialogs[-1]
             if isinstance(dialog, QMessageBox):

@@ -49,6 +49,15 @@ def test_it_keeps_the_contract_and_survives_random_actions_in_the_window(site):
     assert "test_random_actions[zeros] PASSED" in report
 
 
+def test_its_view_explains_itself_and_the_wheel_has_the_manual(site):
+    report = python(
+        site, "-m", "pytest", "-v", ROOT / "tests" / "manual" / "test_links.py", "-k", "zeros or links"
+    ).stdout
+    assert "test_every_view_and_page_has_an_explanation[zeros] PASSED" in report
+    root = python(site, "-c", "from evogui.window.help.manual import ROOT; print(ROOT)").stdout
+    assert Path(root.strip()).is_relative_to(site)
+
+
 def test_a_sweep_shows_mutation_undoing_selection(site):
     python(site, "-m", "evogui", "sweep", "zeros", "--vary", "mutation_rate=0.001,0.1", "--seeds", 1, "--out", "sweep")
     with (site.parent / "sweep" / "results.csv").open(encoding="utf-8-sig") as file:

@@ -10,28 +10,28 @@ EXPERIMENT = Plasticity()
 # fmt: off
 SS = Preset(
     "plasticity-ss", "Plasticity: steady state (SS)",
-    "Networks of all ages compete year by year, which rewards fast learning.",
+    "Each network learns which points lie inside its circle. All ages compete, year by year.",
     EXPERIMENT, PlasticitySettings(scheme="ss", selection="tournament", selected_fraction=0.9),
     steps=25_000, pace=100, order=40,
 )
 G1 = Preset(
     "plasticity-g1", "Plasticity: final error (G1)",
-    "Each generation lives 60 years and is judged on its last.",
+    "Each network has 60 years to learn which points lie inside its circle, and is judged on its last.",
     EXPERIMENT, PlasticitySettings(), steps=400, pace=5, order=50,
 )
 G1G1 = Preset(
     "plasticity-g1g1", "Plasticity: longer window (G1+G1)",
-    "As G1 until half master the task; then they are judged on ever more of their last years.",
+    "Each network learns its circle. Once half master theirs, all are judged on ever more of their last years.",
     EXPERIMENT, PlasticitySettings(scheme="g1g1"), steps=400, pace=5, order=60,
 )
 G1G2 = Preset(
     "plasticity-g1g2", "Plasticity: time to learn (G1+G2)",
-    "As G1 until half master the task; then they are judged on how soon they master it.",
+    "Each network learns its circle. Once half master theirs, all are judged on how soon they do.",
     EXPERIMENT, PlasticitySettings(scheme="g1g2"), steps=400, pace=5, order=70,
 )
 SIZE = Preset(
     "plasticity-size", "Plasticity: evolving size",
-    "As G1 with constant rates, but the number of hidden units is a gene, and starts small.",
+    "Each network learns its circle at constant rates. The number of hidden units is a gene, and starts small.",
     EXPERIMENT, PlasticitySettings(evolve_size=True, hidden_units=MOST_EVOLVED_UNITS, age_dependent=False),
     steps=200, pace=5, order=140, has_example=False, group=DESCRIBED,
 )

@@ -9,18 +9,18 @@ EXPERIMENT = WhatWhere()
 # fmt: off
 WEIGHTS = Preset(
     "what-where-weights", "What/Where: evolve everything",
-    "Architecture and weights both evolve. Where is solved, and What is not.",
+    "Each network must say which of nine shapes it sees, and where. Its architecture and weights both evolve.",
     EXPERIMENT, WhatWhereSettings(), steps=10_000, pace=30, order=10,
 )
 FIXED = Preset(
     "what-where-fixed", "What/Where: fixed modules",
-    "Only the weights evolve, on 14 What units and 4 Where units.",
+    "Each network must say what it sees, and where. Only the weights evolve, on 14 What units and 4 Where units.",
     EXPERIMENT, WhatWhereSettings(architecture="fixed", architecture_mutation_rate=0.0),
     steps=10_000, pace=30, order=20,
 )
 LEARNING = Preset(
     "what-where-learning", "What/Where: evolve and learn",
-    "The architecture evolves, and each network learns its weights by backpropagation.",
+    "Each network learns by backpropagation to say what it sees, and where. Only its architecture evolves.",
     EXPERIMENT, WhatWhereSettings(weights="learned", biases=True), steps=100, pace=2, order=30,
 )
 CROSS_ENTROPY = Preset(
@@ -31,7 +31,7 @@ CROSS_ENTROPY = Preset(
 )
 WIRING_COST = Preset(
     "what-where-wiring-cost", "Beyond: wiring costs",
-    "Learning by cross-entropy has no use for modules, but here every connection has a small price.",
+    "Learning minimises cross-entropy, and every connection has a small price. Do modules evolve?",
     EXPERIMENT, WhatWhereSettings(weights="learned", biases=True, loss="cross-entropy", connection_cost=0.001),
     steps=50, pace=2, order=90, group=BEYOND,
 )

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from evogui.services.descriptor import Demo, Tool
+from evogui.views.explanation import Explanation
 
 if TYPE_CHECKING:
     from evogui.services.host import Host
@@ -37,11 +38,60 @@ def _takeover(host: "Host") -> "TakeoverPage":
 
 
 SLOW_MOTION = Tool(
-    "slow-motion", "Slow motion", _slow_motion, "Watch one step: who is selected, who breeds, what mutates."
+    "slow-motion",
+    "Slow motion",
+    _slow_motion,
+    "Watch one step: who is selected, who breeds, what mutates.",
+    explanation=Explanation(
+        "One step of evolution, act by act. Each individual is a column of genes with its errors. They are ranked and "
+        "selected, have children, and the children mutate and are tested. Point at one for its fate.",
+        "Short error bars are good. Under selection the parents have less error than the rest; see how much of that "
+        "their children keep.",
+        "Selection and breeding are the run's own, replayed. The picture is ours.",
+        "heredity.md#slow-motion",
+    ),
 )
-FAMILY = Tool("family", "Family", _family, "The selected individual beside its parents, with its children.")
-DESCENT = Tool("descent", "Descent", _descent, "The selected individual's ancestors, back to the first population.")
-TAKEOVER = Tool("takeover", "Takeover", _takeover, "How lineages spread and die out, with selection and without.")
+FAMILY = Tool(
+    "family",
+    "Family",
+    _family,
+    "The selected individual beside its parents, with its children.",
+    explanation=Explanation(
+        "The selected individual's genes beside its parents', with its mutations marked. Its errors stand beside those "
+        "that it would have had without them. Click a parent or a child to go there.",
+        "A minus sign beside an error means that its mutations helped, and a plus that they harmed.",
+        "Ours. The step is replayed once as it was, and once with mutation switched off.",
+        "heredity.md#family",
+    ),
+)
+DESCENT = Tool(
+    "descent",
+    "Descent",
+    _descent,
+    "The selected individual's ancestors, back to the first population.",
+    explanation=Explanation(
+        "The errors and genes of the selected individual's ancestors, step by step. The tree joins the lines of all "
+        "who live now. Where a child has two parents, its line goes through the first.",
+        "An error that falls along the line, and stays down, is a gain that was inherited. The shallower the tree, the "
+        "more closely everyone is related.",
+        "Ours: the run is replayed to find who bred.",
+        "heredity.md#descent",
+    ),
+)
+TAKEOVER = Tool(
+    "takeover",
+    "Takeover",
+    _takeover,
+    "How lineages spread and die out, with selection and without.",
+    explanation=Explanation(
+        "Each band is the share of the population that descends from one founder, or that has one architecture. A band "
+        "that fills the height has taken over. Pure drift is the same founders without selection.",
+        "None is good or bad. Chance alone also ends with one lineage, so selection shows in how soon that happens, "
+        "and in whether the winner was among the fittest.",
+        "Ours. Population geneticists call such a picture a Muller plot.",
+        "heredity.md#takeover",
+    ),
+)
 
 PAGES = (SLOW_MOTION, FAMILY, DESCENT, TAKEOVER)
 DEMOS: dict[str, Demo] = {

@@ -21,8 +21,8 @@ from evogui.theme import LIGHT, channels
 from evogui.views.captions import caption, comparison_legend, differences
 from evogui.views.s_curves import MOST_CURVES, trail_steps
 from evogui.what_where import kinds
-from evogui.what_where.explanations import group_errors
 from evogui.what_where.network import network_chart
+from evogui.what_where.offspring import group_errors
 
 
 def links_to_outputs(chart, colour):

@@ -5,8 +5,11 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import Qt
 
+from app.driving import Driver, built
 from evocore.model.catalogue import presets
+from evogui.services.preferences import read_preferences, remember
 
 _FIRST_LAUNCH = """
 import os, sys
@@ -21,6 +24,18 @@ def introduce(welcome, show=Welcome.introduce):
 
 Welcome.introduce = introduce
 main(["--preset", sys.argv[1], "--screenshot", sys.argv[2]])
+"""
+_PLAIN_LAUNCH = """
+import os
+from evogui.cli import main
+from evogui.window import opening
+
+def begin(window, _):
+    print(window.workspace.welcome.play.isVisible(), window.views.isVisible(), flush=True)
+    os._exit(0)
+
+opening._begin = begin
+main([])
 """
 ONE_OF_EACH = {preset.experiment.name: name for name, preset in presets().items()}.values()
 
@@ -41,3 +56,46 @@ def test_a_question_and_a_picture_are_up_while_the_kernels_compile(preset, tmp_p
 
 def test_a_later_launch_does_not_flash_them(window, tmp_path):
     assert launched(window.session.frame.preset, tmp_path) == ""
+
+
+def test_only_the_first_launch_waits_for_a_choice(window):
+    def shown():
+        return subprocess.run([sys.executable, "-c", _PLAIN_LAUNCH], capture_output=True, text=True).stdout.split()
+
+    assert shown() == ["True", "False"]
+    remember(introduced=True)
+    assert shown() == ["False", "True"]
+
+
+@pytest.mark.parametrize("way", ["play", "lesson", "look", "step", "escape"])
+def test_each_way_on_brings_the_views_and_is_remembered(way, window, drive):
+    drive.choose("Help", "What the networks are trying to do")
+    welcome = window.workspace.welcome
+    assert welcome.picture.isVisible()
+    assert not window.controls.isVisible()
+    assert not read_preferences().introduced
+    if way == "escape":
+        drive.press(Qt.Key.Key_Escape)
+    else:
+        drive.click(window.transport.step if way == "step" else getattr(welcome, way))
+    drive.until(lambda: not welcome.isVisible())
+    assert read_preferences().introduced
+    assert window.session.playing == (way == "play")
+    if way == "lesson":
+        drive.until(lambda: built(window, "lessons").bookmark)
+        assert (
+            built(window, "lessons").bookmark.lesson.title
+            in built(window, "lessons").entries[0].button.accessibleName()
+        )
+
+
+def test_it_follows_a_new_experiment_and_gives_way_to_a_saved_run(window, qtbot, what_where):
+    drive, welcome = Driver(window, qtbot), window.workspace.welcome
+    window.workspace.introduce()
+    question = welcome.title.text()
+    drive.start("plasticity-g1", population=4)
+    assert welcome.isVisible()
+    assert welcome.title.text() != question
+    window.session.open(what_where)
+    drive.settle()
+    assert window.views.isVisible()

@@ -1,0 +1,1 @@
+"""What/Where in words: its introduction, its explanations and the names of its statistics."""

@@ -1,0 +1,1 @@
+"""What the Help menu offers."""

@@ -24,6 +24,7 @@ from evocore.what_where.task import (
     OUTPUTS,
     PARAMETERS_PER_UNIT,
     PATTERNS,
+    SIDE,
     WEIGHTS_PER_UNIT,
     coded,
     targets,
@@ -128,28 +129,35 @@ def _row(block: Block, lit: Array, pattern: int, place: int) -> int:
 
 
 @inlined
-def _sum_cells(block: Block, lit: Array, pattern: int, count: int, at: int) -> None:
-    """The hidden units' inputs, to which only the `count` lit cells contribute."""
-    units, w = block.units, block.w
+def _sum_cells(block: Block, lit: Array, pattern: int, at: int) -> None:
+    """The hidden units' inputs, to which only the lit cells contribute."""
+    units, w, count = block.units, block.w, lit[pattern, CELLS]
     a, b, c = _row(block, lit, pattern, 0), _row(block, lit, pattern, 1), _row(block, lit, pattern, 2)
     d, e, bias = _row(block, lit, pattern, 3), _row(block, lit, pattern, 4), WEIGHTS_PER_UNIT * units
+    more = (lit[pattern, 5], lit[pattern, 6], lit[pattern, 7], lit[pattern, 8])
     for j in range(units):
         total = ((w[a + j] + w[b + j]) + (w[c + j] + w[d + j]) + (w[e + j] + w[bias + j])) * SIGMOID_SCALE
-        for place in range(USUAL_LIT, count):
-            total = fma(w[lit[pattern, place] * units + j], SIGMOID_SCALE, total)
+        for place in range(CELLS - USUAL_LIT):  # Only a loop of constant length is unrolled.
+            if USUAL_LIT + place >= count:
+                break
+            total = fma(w[more[place] * units + j], SIGMOID_SCALE, total)
         block.hidden[at + j] = clamped(total)
 
 
 @inlined
 def _sum_retina(block: Block, inputs: Array, pattern: int, at: int) -> None:
-    """The same from all cells."""
-    units, w, hidden = block.units, block.w, block.hidden
+    """The same from all cells, a line of the retina at a time."""
+    units, w, hidden, seen = block.units, block.w, block.hidden, registers()
     for j in range(units):
         hidden[at + j] = w[WEIGHTS_PER_UNIT * units + j]
-    for cell in range(INPUTS):
-        seen = floats(inputs[pattern, cell])
+    for first in range(0, INPUTS, SIDE):
+        for cell in range(SIDE):
+            seen[cell] = floats(inputs[pattern, first + cell])
         for j in range(units):
-            hidden[at + j] = fma(w[cell * units + j], seen, hidden[at + j])
+            total = hidden[at + j]
+            for cell in range(SIDE):
+                total = fma(w[(first + cell) * units + j], seen[cell], total)
+            hidden[at + j] = total
     for j in range(units):
         hidden[at + j] = clamped(hidden[at + j] * SIGMOID_SCALE)
 
@@ -173,15 +181,11 @@ def _sum_links(block: Block, task: int, at: int, to: int) -> None:
 @inlined
 def _answer(block: Block, patterns: Patterns, first: int, batch: int) -> None:
     """Fill `hidden` and `outputs` for so many patterns. Short loops that each do one thing overlap best."""
-    lit = patterns.lit
     for k in range(batch):
-        count = lit[first + k, CELLS]
         if patterns.grey:
             _sum_retina(block, patterns.inputs, first + k, k * block.units)
-        elif count <= USUAL_LIT:  # All that the papers' shapes need, and with no inner loop.
-            _sum_cells(block, lit, first + k, USUAL_LIT, k * block.units)
         else:
-            _sum_cells(block, lit, first + k, count, k * block.units)
+            _sum_cells(block, patterns.lit, first + k, k * block.units)
     for k in range(batch * block.units):
         block.hidden[k] = sigmoid_of_clamped(block.hidden[k])
     for task in range(2):
@@ -295,13 +299,15 @@ def learning_kernel(
             blame[j] = fma_exact(total, feeds, blame[j])
 
     @inlined
-    def learn_cells(block: Block, lit: Array, pattern: int, count: int, biases: bool) -> None:
+    def learn_cells(block: Block, lit: Array, pattern: int, biases: bool) -> None:
         units, _, w, hidden, _, blame, _, _ = block
-        a, b, c, d = lit[pattern, 0], lit[pattern, 1], lit[pattern, 2], lit[pattern, 3]
+        a, b, c, d, count = lit[pattern, 0], lit[pattern, 1], lit[pattern, 2], lit[pattern, 3], lit[pattern, CELLS]
         cells = (a, b, c, d, lit[pattern, 4], lit[pattern, 5], lit[pattern, 6], lit[pattern, 7], lit[pattern, 8])
         for j in range(units):
             step, bias = blame[j] * slope(hidden[j]), WEIGHTS_PER_UNIT * units + j
-            for place in range(count):
+            for place in range(CELLS):  # As in `_sum_cells`.
+                if place >= count:
+                    break
                 k = cells[place] * units + j
                 w[k] = allowed(block, k, w[k] + step)
             w[bias] = fma_exact(step, 1.0 if biases else 0.0, w[bias])
@@ -312,21 +318,15 @@ def learning_kernel(
         for j in range(units):
             blame[j], bias = blame[j] * slope(hidden[j]), WEIGHTS_PER_UNIT * units + j
             w[bias] = fma_exact(blame[j], 1.0 if biases else 0.0, w[bias])
-        for cell in range(INPUTS):
-            seen = floats(inputs[pattern, cell])
+        seen = registers()
+        for first in range(0, INPUTS, SIDE):
+            for cell in range(SIDE):
+                seen[cell] = floats(inputs[pattern, first + cell])
             for j in range(units):
-                w[cell * units + j] = allowed(block, cell * units + j, fma(blame[j], seen, w[cell * units + j]))
-
-    @inlined
-    def learn_inputs(block: Block, patterns: Patterns, pattern: int, biases: bool) -> None:
-        lit = patterns.lit
-        count = lit[pattern, CELLS]
-        if patterns.grey:
-            learn_retina(block, patterns.inputs, pattern, biases)
-        elif count == USUAL_LIT:  # The same, but with a constant count the loop over cells is unrolled.
-            learn_cells(block, lit, pattern, USUAL_LIT, biases)
-        else:
-            learn_cells(block, lit, pattern, count, biases)
+                step = blame[j]
+                for cell in range(SIDE):
+                    k = (first + cell) * units + j
+                    w[k] = allowed(block, k, fma(step, seen[cell], w[k]))
 
     @kernel
     def learn(
@@ -351,7 +351,10 @@ def learning_kernel(
                         _find_steps(block, task, patterns.targets, order[place], rate[0], teaching)
                     for task in range(2):
                         learn_outputs(block, task)
-                    learn_inputs(block, patterns, order[place], teaching.biases)
+                    if patterns.grey:
+                        learn_retina(block, patterns.inputs, order[place], teaching.biases)
+                    else:
+                        learn_cells(block, patterns.lit, order[place], teaching.biases)
                 upkeep(block, epoch)
             _leave(networks, number, block)
             release(board, number, leg)

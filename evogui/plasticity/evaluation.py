@@ -19,13 +19,14 @@ from evogui.plots.data import Plot
 from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
 from evogui.theme import Theme
-from evogui.tools.page import PlotPage, Rows, beside, stacked
+from evogui.tools.page import PlotPage, Rows, beside, invitation, stacked
 from evogui.views.captions import caption, position
 from evogui.widgets.basic import Button, Label, row, tip
 from evogui.widgets.fields import NumberField
 from evogui.widgets.plot import PlotWidget
 
 _WAYS = ("without s(t)", "with s(t)")
+_QUESTIONS = ("How fast do they learn?", "How good is a usual year?", "How rare is a bad year?")
 
 
 class EvaluationPage(PlotPage):
@@ -106,12 +107,15 @@ class EvaluationPage(PlotPage):
         entries, met = self._entries(look), self._met
         boundary = Boundary.of(self._tested, self._tested.ranking[0])._replace(settings=met)
         name = f"fresh {lesson_name(met)}s" if boundary.movable else f"the {lesson_name(met)}"
-        return {
-            self.scores: scores_plot(entries, name, self._state(), look),
-            self.learning: age_plot(entries),
-            self.peak: peak_plot(entries),
-            self.tail: tail_plot(entries),
-        } | ({} if met.boundary == "circle" else {self.lesson: lesson_plot(boundary, look)})
+        charts = {self.learning: age_plot(entries), self.peak: peak_plot(entries), self.tail: tail_plot(entries)}
+        if not any(entry.result for entry in entries):
+            advice = "The first lives are being lived." if self.busy else "Press Evaluate to find out."
+            charts = {
+                card: invitation(plot.title, question, advice, look)
+                for (card, plot), question in zip(charts.items(), _QUESTIONS, strict=True)
+            }
+        lesson = {} if met.boundary == "circle" else {self.lesson: lesson_plot(boundary, look)}
+        return {self.scores: scores_plot(entries, name, self._state(), look), **charts, **lesson}
 
     def figure_rows(self, look: Theme) -> Rows:
         scores, *charts = self.plots(look).values()
@@ -152,18 +156,16 @@ class EvaluationPage(PlotPage):
         """A ticked population that has not been evaluated has an empty row."""
         frames = self._job.latest.frames if self._job.latest else {POPULATION: self.frame}
         own, results = frames[POPULATION], self.results
-        plastic, colours = own.narrowed(PlasticitySettings).settings.age_dependent, (look.series[1], look.series[0])
+        plastic, colours = own.narrowed(PlasticitySettings).settings.age_dependent, look.runs  # As in a comparison.
         origin = f"This run, {position(own)}"
-        entries = [Contender(f"Evolved {_WAYS[plastic]}", origin, colours[plastic], results.get(POPULATION))]
+        entries = [Contender(f"Evolved {_WAYS[plastic]}", origin, colours[0], results.get(POPULATION))]
         if self.example.isChecked():
             other = frames.get(EXAMPLE)
             origin = "Its twin" + (f", {position(other)}" + "…" * (other.step < own.step) if other else "")
-            entries.append(
-                Contender(f"Evolved {_WAYS[not plastic]}", origin, colours[not plastic], results.get(EXAMPLE))
-            )
+            entries.append(Contender(f"Evolved {_WAYS[not plastic]}", origin, colours[1], results.get(EXAMPLE)))
         if self.switch_off.isChecked() and plastic:
             origin = "This run's genes"
-            entries.append(Contender("s(t) switched off", origin, look.muted, results.get(SWITCHED_OFF), dashed=True))
+            entries.append(Contender("s(t) switched off", origin, colours[2], results.get(SWITCHED_OFF), dashed=True))
         return entries
 
     def _state(self) -> str:

@@ -21,7 +21,8 @@ _LESSON = ("boundary", "painting", "points")
 def task_text(task: PlasticitySettings, other: PlasticitySettings) -> str:
     """How `task` differs from what `other` has to learn, in words that follow "Tested". Empty if it does not."""
     changes = {name: value for name, value in task.effective_differences(other).items() if name in WORLD}
-    numbers = [f"{name} {value_text(value)}" for name, value in changes.items() if name not in _LESSON]
+    labels = {name: info.label.lower() for name, info in task.describe().items()}
+    numbers = [f"{labels[name]} {value_text(value)}" for name, value in changes.items() if name not in _LESSON]
     lesson = f"on {lesson_name(task)}s"
     if task.boundary == "painted":
         lesson = f"on a painting ({task.painting.short})"

@@ -17,7 +17,10 @@ _ANGLES = np.linspace(0, 2 * np.pi, 73)
 _MOST_DRAWN = 500
 _SHAPES: tuple[Shape, Shape] = ("square", "circle")
 _LONGEST_LABEL = 18
-_HATCH_GAP = 0.06
+_HATCHED = ("half-plane", "checkerboard", "painted")
+"""Their outlines leave it open which side is inside."""
+_HATCH_GAP = 0.07
+_ALONG = (np.arange(256) + 0.5) / 256
 
 
 def lesson_name(settings: PlasticitySettings) -> str:
@@ -30,7 +33,7 @@ def truth_keys(worlds: Iterable[PlasticitySettings], theme: Theme) -> list[Key]:
     for settings in worlds:
         if settings.boundary == "points":
             keys += label_keys(settings.points.legend.labels, theme)
-        elif settings.boundary == "checkerboard":
+        elif settings.boundary in _HATCHED:
             keys.append(Key("truth, hatched inside", theme.text, "dashed"))
         else:
             keys.append(Key(f"true {lesson_name(settings)}", theme.text, "dashed"))
@@ -63,24 +66,32 @@ def truth_layers(boundary: Boundary, theme: Theme) -> list[Layer]:
         table = boundary.settings.points.table
         return labelled_marks(table[:, :2], table[:, 2] > 0, theme, _MOST_DRAWN, 0.3)
     edges = Line(*outline(boundary), theme.text, 1.5, dashed=True)
-    if boundary.settings.boundary == "checkerboard":
-        return [Crowd(*hatching(boundary), theme.text, 0.4, 0.8), edges]
+    if boundary.settings.boundary in _HATCHED:
+        return [Crowd(*hatching(boundary), theme.text, 0.35, 0.8), edges]
     return [edges]
 
 
 def hatching(boundary: Boundary) -> tuple[Array, Array]:
-    """The x and y of both ends of slanting strokes over a checkerboard's inside squares."""
-    x, y, radius = boundary.circle
-    side = max(abs(radius), SMALLEST_SQUARE)
-    columns, rows = np.meshgrid(*(np.arange(-start // side, (1 - start) / side) for start in (x, y)))
-    inside = (columns + rows) % 2 == 0
-    count = np.ceil(side / _HATCH_GAP)
-    offsets = np.arange(1 - count, count)[:, None] / count
-    across, up = (np.clip([0, 1] + way * offsets, 0, 1) for way in (1, -1))
-    return (
-        (x + side * (columns[inside, None, None] + across)).reshape(-1, 2),
-        (y + side * (rows[inside, None, None] + up)).reshape(-1, 2),
-    )
+    """The x and y of both ends of slanting strokes over the inside."""
+    x, y = np.broadcast_arrays(_ALONG, _ALONG + np.arange(-1, 1, _HATCH_GAP)[:, None])
+    inside = (y > 0) & (y < 1) & _is_inside(boundary, x, y.clip(0, _ALONG[-1]))
+    strokes, ends = (places.reshape(-1, 2) for places in np.nonzero(np.diff(inside, prepend=False, append=False)))
+    ends -= (0, 1)
+    return x[strokes, ends], y[strokes, ends]
+
+
+def _is_inside(boundary: Boundary, x: Array, y: Array) -> Array:
+    family, (own_x, own_y, radius) = boundary.settings.boundary, boundary.circle
+    inside: Array
+    if family == "half-plane":
+        inside = np.hypot(x - own_x, y - own_y) < np.hypot(x - 0.5, y - 0.5)
+    elif family == "checkerboard":
+        side = max(abs(radius), SMALLEST_SQUARE)
+        inside = ((x - own_x) // side + (y - own_y) // side) % 2 == 0
+    else:
+        cells = boundary.settings.painting.inside
+        inside = cells[(y * cells.shape[0]).astype(int), (x * cells.shape[1]).astype(int)] != boundary.swapped
+    return inside
 
 
 def outline(boundary: Boundary) -> tuple[Array, Array]:

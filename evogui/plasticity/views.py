@@ -125,9 +125,9 @@ def life_view(scene: Scene[PlasticitySettings]) -> Plot:
         square = boundary_chart(frame.state["weights"][individual], Boundary.of(frame, individual), theme)
         errors, age, lost = (frame.state[name][individual] for name in ("errors", "age", "diverged"))
         count = f"{errors} error{'s' * int(errors != 1)}"
-        result = "diverged" if lost else count if scene.comparing else f"at age {age}, after {count}"
+        result = "diverged" if lost else count if scene.comparing else f"{count} at age {age}"
         squares.append(replace(square, title=LETTERS[run] * scene.comparing, note=result))
-    y = Axis("errors a year (√ scale)", 0, _limit(scene, "error_mean", 10, (300, 600)), root=True)
+    y = Axis("errors a year (√)", 0, _limit(scene, "error_mean", 10, (300, 600)), root=True)
     curves = Chart(
         Axis("age in years", 0, LIFETIME),
         y,

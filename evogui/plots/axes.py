@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from evogui.plots.canvas import Box, Canvas, Font, shortened
+from evogui.plots.canvas import Box, Canvas, Font, fitting, shortened
 from evogui.plots.data import Axis, Chart
 from evogui.plots.placing import Placed
 from evogui.plots.scales import number, ticks
@@ -33,16 +33,16 @@ def _y_gaps(height: float, em: float) -> float:
     return min(height / (1.55 * em), 2.5 + height / (5 * em))
 
 
-def _name(canvas: Canvas, axis: Axis, font: Font, room: float) -> str:
+def _name(canvas: Canvas, axis: Axis, font: Font, room: float) -> tuple[str, Font]:
     """However little room there is, it says that a scale is logarithmic."""
     scale = " (log)" * (axis.log and "log scale" not in axis.label)
+    font = fitting(canvas, axis.label + scale, font, room)
     name = shortened(canvas, axis.label, font, room - canvas.text_width(scale, font))
-    return (name + scale).strip()
+    return (name + scale).strip(), font
 
 
 def draw_y_label(canvas: Canvas, axis: Axis, left: float, beside: Box, theme: Theme, em: float) -> None:
-    font = Font(SMALL * em)
-    label = _name(canvas, axis, font, beside.height + 1.5 * em)
+    label, font = _name(canvas, axis, Font(SMALL * em), beside.height + 1.5 * em)
     canvas.text(left + 0.45 * em, (beside.top + beside.bottom) / 2, label, theme.muted, font, upright=True)
 
 
@@ -64,7 +64,7 @@ def draw_axes(canvas: Canvas, placed: Placed, left: float, theme: Theme) -> None
     if chart.x.numbered:
         _draw_x_numbers(canvas, placed, [(x, label) for x, (_, label) in zip(acrosses, x_ticks, strict=True)], theme)
     if chart.x.label:
-        label = _name(canvas, chart.x, font, box.width + 2 * em)
+        label, font = _name(canvas, chart.x, font, box.width + 2 * em)
         y = box.bottom + em * (0.85 + 1.2 * chart.x.numbered)
         canvas.text((box.left + box.right) / 2, y, label, theme.muted, font, "centre")
     if chart.y.label:

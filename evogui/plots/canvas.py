@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 from evogui.plots.data import Align, Array
 from evogui.plots.symbols import Symbol
 
+_SHRINKING = (1, 0.9, 0.8, 0.72)
+
 
 class Box(NamedTuple):
     """A rectangle of the canvas, whose y runs downwards."""
@@ -67,6 +69,21 @@ class Canvas(Protocol):
 def printable(text: str) -> str:
     """On one line, and without the control characters that SVG forbids."""
     return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def fitting(canvas: Canvas, text: str, font: Font, room: float) -> Font:
+    """The largest of a few sizes in which the text is no wider than `room`; or else the smallest."""
+    text, sizes = printable(text), (font._replace(size=share * font.size) for share in _SHRINKING)
+    for smaller in sizes:
+        if canvas.text_width(text, smaller) <= room:
+            break
+    return smaller
+
+
+def squeezed(canvas: Canvas, text: str, font: Font, room: float) -> tuple[str, Font]:
+    """In smaller type if it is wider than `room`, and only then cut."""
+    font = fitting(canvas, text, font, room)
+    return shortened(canvas, text, font, room), font
 
 
 def shortened(canvas: Canvas, text: str, font: Font, room: float) -> str:

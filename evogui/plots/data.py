@@ -114,6 +114,8 @@ class Marks:
     """`size` is in units of x instead of ems."""
     lift: float = 0.0
     """They are drawn so many ems above their positions."""
+    gives_way: bool = False
+    """A single mark that moves sideways, rather than cover an earlier one that gives way."""
 
 
 @dataclass(frozen=True, eq=False)

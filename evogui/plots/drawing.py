@@ -1,5 +1,6 @@
 """Lays a plot out and draws it, on any canvas."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evogui.plots.axes import LINE, SMALL, depth, draw_axes, draw_y_label, left_margin
-from evogui.plots.canvas import Box, Canvas, Font, printable, shortened
+from evogui.plots.canvas import Box, Canvas, Font, fitting, printable, shortened, squeezed
 from evogui.plots.data import Axis, Chart, Key, Marks, Plot
 from evogui.plots.layers import LINE_UNIT, draw_layers, draw_symbols
 from evogui.plots.placing import Placed
@@ -19,7 +20,7 @@ _KEY_GAP = 0.8
 _UNDER_LEGEND = 0.5
 """For what overhangs a chart that has no heading."""
 _NOTE_ROOM = 11.0
-"""A legend moves up beside the title if it leaves this much for the note."""
+"""A legend moves up beside the title if it leaves this much for the note, and enough for the note's first part."""
 PADDING = (0.9, 0.55)
 _MOST_CROWDED = 0.68
 
@@ -53,7 +54,12 @@ def backdrop_of(plot: Plot) -> object:
         [(each.x, each.y, each.width, each.height, each.bare, each.square, _headed(each), each.still) for each in row]
         for row in plot.rows
     ]
-    return plot.title, plot.keys, plot.y_label, rows
+    return plot.title, plot.keys, plot.y_label, rows, _lead_of_note(plot)
+
+
+def _lead_of_note(plot: Plot) -> str:
+    """Its first part, with all numbers alike, so that the legend stays put while they change."""
+    return re.sub(r"[\d.,]+", "88.8", printable(plot.note).partition(" · ")[0])
 
 
 def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float, corner: float = 0.0) -> Room:
@@ -63,7 +69,8 @@ def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float,
     box = box._replace(top=box.top + 1.65 * em * bool(plot.title))
     keys, legend = plot.keys, box
     legend_left = heading.right - sum(_key_length(canvas, key.label, em) + _KEY_GAP * em for key in keys)
-    if plot.title and legend_left - heading.left > canvas.text_width(plot.title, _title_font(em)) + _NOTE_ROOM * em:
+    note_room = max(_NOTE_ROOM * em, canvas.text_width(_lead_of_note(plot), Font(SMALL * em)) + em)
+    if plot.title and legend_left - heading.left > canvas.text_width(plot.title, _title_font(em)) + note_room:
         legend = heading._replace(left=legend_left, top=heading.top + 0.12 * em)
         draw_legend(canvas, keys, legend, theme, em)
         heading = heading._replace(right=legend_left)
@@ -166,14 +173,15 @@ def flow_legend(
 
 def _draw_heading(canvas: Canvas, title: str, note: str, line: Box, font: Font, theme: Theme, em: float) -> None:
     small, y = Font(SMALL * em), (line.top + line.bottom) / 2
-    title = shortened(canvas, title, font, line.width)
+    title, font = squeezed(canvas, title, font, line.width)
     canvas.text(line.left, y, title, theme.text, font)
     x = line.left + canvas.text_width(title, font) + 0.7 * em * bool(title)
-    # A note that does not fit loses whole parts, from the end.
+    # A note that does not fit loses whole parts, from the end. Its first is tried in smaller type.
     parts = printable(note).split(" · ")
+    small = fitting(canvas, parts[0], small, line.right - x)
     while parts and canvas.text_width(" · ".join(parts), small) > line.right - x:
         parts.pop()
-    note = " · ".join(parts) or (shortened(canvas, note, small, line.right - x) if line.right - x > 6 * em else "")
+    note = " · ".join(parts)
     if note:
         canvas.text(x, y + 0.365 * (font.size - small.size), note, theme.muted, small)
 

@@ -1,11 +1,12 @@
 """Draws what is inside a chart."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
-from evogui.plots.canvas import Box, Canvas, Font, printable, shortened
+from evogui.plots.canvas import Box, Canvas, Font, printable, shortened, squeezed
 from evogui.plots.data import Align, Area, Array, Band, Bars, Crowd, Image, Layer, Line, Marks, Rule, Text
 from evogui.plots.placing import Placed
 from evogui.plots.symbols import Symbol
@@ -31,6 +32,7 @@ def draw_symbols(canvas: Canvas, centres: Array, marks: Marks, diameter: float) 
 
 def draw_layers(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme: Theme) -> None:
     """In order. The labels of rules cover everything but the marks that end the list."""
+    layers = _side_by_side(placed, layers)
     covered = max((index + 1 for index, layer in enumerate(layers) if not isinstance(layer, Marks)), default=0)
     for clipped, group in groupby(layers[:covered], lambda layer: not isinstance(layer, Marks | Text)):
         canvas.clip(placed.box.inset(-1, -1) if clipped else None)
@@ -40,6 +42,19 @@ def draw_layers(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme: 
     _label_rules(canvas, placed, layers, theme)
     for layer in layers[covered:]:
         _draw_layer(canvas, placed, layer)
+
+
+def _side_by_side(placed: Placed, layers: Sequence[Layer]) -> list[Layer]:
+    """Marks that give way move towards the middle of the chart until they are clear."""
+    moved, taken, middle = list(layers), list[Array](), (placed.box.left + placed.box.right) / 2
+    for index, layer in enumerate(layers):
+        if isinstance(layer, Marks) and layer.gives_way and placed.holds(*(at := placed.points(layer.x, layer.y))):
+            diameter, stride = placed.diameter(layer), np.array([np.copysign(placed.em / 4, middle - at[0]), 0])
+            while any(np.hypot(*(at - other)) < 0.95 * diameter for other in taken):
+                at = at + stride
+                moved[index] = replace(layer, x=placed.x_at(at[0]))
+            taken.append(at)
+    return moved
 
 
 def _draw_layer(canvas: Canvas, placed: Placed, layer: Layer) -> None:
@@ -73,9 +88,9 @@ def _draw_layer(canvas: Canvas, placed: Placed, layer: Layer) -> None:
             canvas.image(layer.pixels, Box(*edges[0].tolist()), layer.smooth)
         case Text():
             x, y = placed.points(layer.x, layer.y).tolist()
-            font = Font(layer.size * em, layer.bold)
+            text, font = squeezed(canvas, layer.text, Font(layer.size * em, layer.bold), box.width + em)
             x, y = x + layer.shift[0] * em, y - layer.shift[1] * em
-            canvas.text(x, y, shortened(canvas, layer.text, font, box.width + em), layer.colour, font, layer.align)
+            canvas.text(x, y, text, layer.colour, font, layer.align)
         case Rule():
             canvas.lines(_ends(placed, layer)[None], layer.colour, 1.1 * em * LINE_UNIT, dashed=layer.dashed)
 

@@ -53,6 +53,9 @@ class Placed:
     def down(self, y: ArrayLike) -> Array:
         return _position(self.chart.y, y, self.box.bottom, -self.box.height)
 
+    def x_at(self, across: float) -> float:
+        return _value(self.chart.x, (across - self.box.left) / self.box.width)
+
     def points(self, x: ArrayLike, y: ArrayLike) -> Array:
         """With a last axis of two."""
         across, down = self.across(x), self.down(y)
@@ -74,7 +77,7 @@ class Placed:
 
     def pointer(self, across: float, down: float) -> Pointer:
         """What is at a position of the canvas, which may lie outside the chart."""
-        x = _value(self.chart.x, (across - self.box.left) / self.box.width)
+        x = self.x_at(across)
         y = _value(self.chart.y, (self.box.bottom - down) / self.box.height)
         for targets in self.chart.targets:
             found = self.pick(targets.where, np.array([across, down]))

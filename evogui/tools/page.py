@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontInfo, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
 
 from evocore.model.frame import Frame
-from evogui.plots.data import Plot
+from evogui.plots.data import Axis, Chart, Plot, Text
 from evogui.plots.sheet import Sheet
 from evogui.plots.zooming import narrowed
 from evogui.services.host import Host, ToolWidget
@@ -103,6 +103,15 @@ class PlotPage(ToolWidget):
             save_figure(Sheet(plots, look, caption=caption, size=_FIGURE_SIZE, widths=widths), path)
 
         self.host.jobs.export(path, write)
+
+
+def invitation(title: str, question: str, advice: str, look: Theme) -> Plot:
+    """In the place of a plot that has nothing to show yet."""
+    words = [
+        Text(0, 0, question, look.text, size=1, bold=True, shift=(0, 0.8)),
+        Text(0, 0, advice, look.muted, shift=(0, -0.8)),
+    ]
+    return Plot(title, [[Chart(Axis("", -1, 1), Axis("", -1, 1), words, bare=True)]])
 
 
 def beside(*parts: tuple[QWidget | QLayout, int]) -> QBoxLayout:

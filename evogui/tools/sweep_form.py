@@ -13,7 +13,7 @@ from evocore.model.settings import SettingInfo, Settings, Value
 from evocore.model.text import TextValue
 from evocore.studies.sweep import Sweep
 from evocore.studies.sweep_lists import split_values
-from evogui.views.captions import value_text
+from evogui.views.captions import in_words, value_text
 from evogui.widgets.basic import Choice, Label, column, em, row, tip
 from evogui.widgets.fields import TextField
 
@@ -137,7 +137,7 @@ class SweepForm(QWidget):
             return Sweep(preset, vary, seeds=seeds, steps=steps, settings=fixed, first_seed=first_seed)
         except InputError as error:
             named = (varied.values for varied in chosen if re.search(rf"\b{varied.name}\b", str(error)))
-            next(named, field).show_problem(f"{str(error).rstrip('.')}.")
+            next(named, field).show_problem(f"{in_words(str(error), settings.describe()).rstrip('.')}.")
             return None
 
 

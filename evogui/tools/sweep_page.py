@@ -23,7 +23,7 @@ from evogui.services.host import Host
 from evogui.services.live_job import LiveJob
 from evogui.services.preferences import data_folder
 from evogui.theme import Theme
-from evogui.tools.page import PlotPage, Rows, beside, stacked
+from evogui.tools.page import PlotPage, Rows, beside, invitation, stacked
 from evogui.tools.sweep_form import SweepForm
 from evogui.views.presentation import statistic_of
 from evogui.widgets import dialogs
@@ -95,7 +95,14 @@ class SweepPage(PlotPage):
 
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
         if self.results is None:
-            return {self.curves: Plot("Over evolution", []), self.runs: Plot("At the end", [])}
+            return {
+                self.curves: invitation(
+                    "Over evolution", "When do the runs part ways?", "Press Run to find out.", look
+                ),
+                self.runs: invitation(
+                    "At the end", "Is the difference more than luck?", "Each run will be a dot.", look
+                ),
+            }
         drawn = self.results, self.statistic.currentData(), look
         return {self.curves: curves_plot(*drawn), self.runs: runs_plot(*drawn)}
 

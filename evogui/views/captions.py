@@ -1,5 +1,6 @@
 """Runs in words: what sets compared ones apart, and where a figure came from."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from evocore.base.errors import InputError
@@ -26,6 +27,18 @@ def value_text(value: object) -> str:
 
 def change_text(change: Change, described: Mapping[str, SettingInfo]) -> str:
     return f"{described[change.name].label} → {value_text(change.value)}"
+
+
+def in_words(text: str, described: Mapping[str, SettingInfo]) -> str:
+    """A message about settings, with their labels for their names in code. A name that is a plain word may be one."""
+
+    def labelled(found: re.Match[str]) -> str:
+        name, equals = found.groups()
+        if name not in described or not (equals or "_" in name):
+            return found[0]
+        return f"“{described[name].label}”" + " set to " * bool(equals)
+
+    return re.sub(r"(\w+)( ?= ?)?", labelled, text)
 
 
 def position(frame: Frame) -> str:

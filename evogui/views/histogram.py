@@ -112,5 +112,5 @@ def _outline(histogram: Histogram, colour: str, letter: str, floor: float) -> li
     x = np.column_stack([lefts, lefts, rights, rights, np.full(len(lefts), np.nan)])[shares > floor].ravel()
     y = np.column_stack([before, shares, shares, after, after])[shares > floor].ravel()
     peak = shares.argmax()
-    label = Marks(lefts[peak] + histogram.width / 2, shares[peak], colour, size=1.1, letter=letter)
+    label = Marks(lefts[peak] + histogram.width / 2, shares[peak], colour, size=1.1, letter=letter, gives_way=True)
     return [Bars(lefts, rights, floor, shares, colour, 0.18), Line(x, y, colour, 1.6), label]

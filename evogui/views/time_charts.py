@@ -90,8 +90,13 @@ def _marks_for(paper: Paper[Any], settings: Settings) -> Mapping[str, float]:
 
 
 def whole_span(scene: Scene) -> Span:
-    """What time charts show unless they are zoomed. It grows in a few large steps."""
-    return 0, round(round_up(max(_last_step(scene), 10), (1, 1.5, 2, 3, 5, 7.5, 10)))
+    """What time charts show unless they are zoomed."""
+    return 0, horizon(_last_step(scene))
+
+
+def horizon(last_step: int) -> int:
+    """Where an axis of time ends. It grows in a few large steps."""
+    return round(round_up(max(last_step, 10), (1, 1.5, 2, 3, 5, 7.5, 10)))
 
 
 def time_axis(scene: Scene) -> Axis:
@@ -279,7 +284,7 @@ def _curve(scene: Scene, run: int, series: Series) -> tuple[list[Layer], list[La
     if scene.span and scene.span[1] - scene.span[0] <= _DOTTED:
         dots.append(Marks(steps[:past], means[:past], colour, size=0.42))
     if scene.comparing:
-        return band, lines, [*dots, Marks(frame.step, now, colour, size=1.15, letter=LETTERS[run])]
+        return band, lines, [*dots, Marks(frame.step, now, colour, size=1.15, letter=LETTERS[run], gives_way=True)]
     return band, lines, [*dots, Marks(frame.step, now, colour, series.shape, 0.8, outline=theme.surface)]
 
 

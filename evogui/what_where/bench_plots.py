@@ -10,6 +10,7 @@ from evocore.what_where.task import BOTH, WHAT, WHERE
 from evogui.plots.data import Axis, Bars, Chart, Crowd, Key, Layer, Line, Marks, Plot, Targets, Text
 from evogui.plots.scales import round_up
 from evogui.theme import Theme
+from evogui.tools.page import invitation
 from evogui.what_where import kinds
 
 LETTERS = "ABCD"
@@ -44,13 +45,13 @@ def design_plot(number: int, design: Array, theme: Theme) -> Plot:
 
 
 def curves_plot(standings: Standings | None, epochs: int, theme: Theme) -> Plot:
+    if standings is None:
+        return invitation("Learning", "Which design will learn best?", "Click units to change them, then Race.", theme)
     charts, x = [], Axis("epoch", 0, max(epochs, 1), whole=True)
     for task, width in ((WHAT, 3), (WHERE, 2)):
-        layers = _curves(standings, task, theme) if standings else _invitation(x, theme) if task == WHAT else []
         y = Axis("error" if task == WHAT else "", 0, _CURVE_TOP)
-        charts.append(Chart(x, y, layers, title=kinds.NAMES[task], width=width))
-    note = f"each seed faint, the mean of {standings.errors.shape[1]} bold" if standings else ""
-    return Plot("Learning", [charts], note=note)
+        charts.append(Chart(x, y, _curves(standings, task, theme), title=kinds.NAMES[task], width=width))
+    return Plot("Learning", [charts], note=f"each seed faint, the mean of {standings.errors.shape[1]} bold")
 
 
 def _curves(standings: Standings, task: int, theme: Theme) -> list[Layer]:
@@ -63,14 +64,6 @@ def _curves(standings: Standings, task: int, theme: Theme) -> list[Layer]:
         means.append(Line(standings.epochs, mean, colour, 3))
         letters.append(Marks(standings.epochs[at], mean[at], colour, "square", 1.2, letter=LETTERS[number]))
     return seeds + means + letters
-
-
-def _invitation(x: Axis, theme: Theme) -> list[Layer]:
-    middle = x.high / 2, _CURVE_TOP / 2
-    return [
-        Text(*middle, "Which design will learn best?", theme.text, size=1.1, bold=True, shift=(0, 0.9)),
-        Text(*middle, "Click units to change them, then Race.", theme.muted, shift=(0, -0.7)),
-    ]
 
 
 def standings_plot(count: int, standings: Standings | None, theme: Theme) -> Plot:

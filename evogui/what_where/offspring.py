@@ -43,7 +43,7 @@ def _groups(scene: Scene) -> list[Series]:
 def rewiring_view(scene: Scene) -> Plot:
     """A mutation of the architecture puts weights to work that were never selected for it."""
     title, groups = "Cost of rewiring", _groups(scene)
-    y = linear_axis(scene, "total error of offspring", ["error_total"], headroom=1.45)
+    y = linear_axis(scene, "total error", ["error_total"], headroom=1.45)
     if scene.comparing:
         charts = [
             replace(time_chart(scene, [each], y, labelled=each is groups[0]), title=each.label) for each in groups
@@ -143,7 +143,8 @@ def _linkage(scene: Scene, run: int, reach: float) -> Chart:
 def _corner(scene: Scene, ems: float, x: float, y: float, text: str) -> list[Layer]:
     """A quadrant's name and share, on as many lines as a chart so many ems wide needs."""
     left, bottom, size = x < 0, y < 0, 0.92 if ems > 18 else 0.76
-    lines = textwrap.wrap(text, max(int((0.46 * ems - 0.5) / (0.56 * size)), 7))
+    share = 0.385 if left else 0.5  # The axes cross left of the middle.
+    lines = textwrap.wrap(text, max(int((share * ems - 0.5) / (0.56 * size)), 7))
     across, first = 0.4 if left else -0.4, 0.8 + 1.15 * size * (len(lines) - 1) if bottom else -0.8
     return [
         Text(x, y, line, scene.theme.text, "left" if left else "right", size, shift=(across, first - 1.15 * size * row))

@@ -133,14 +133,18 @@ def learning_view(scene: Scene[WhatWhereSettings]) -> Plot:
         Series("learning_rate", "learning rate", theme.series[2]),
         Series("initial_range", "initial range", theme.muted, "square"),
     ]
-    y = log_axis(scene, "geometric mean", [each.column for each in genes])
+    y = log_axis(scene, "mean", [each.column for each in genes])
     curves = s_chart(scene, (breeding.BETA, breeding.TAU), max(settings.epochs, 1), "age in epochs")
     if scene.comparing:
         charts = [replace(time_chart(scene, [each], replace(y, label=each.label), labelled=False)) for each in genes]
         return Plot("Learning genes", [[*charts, curves]])
     note = notes(f"rate {number(scene.frame.stats['learning_rate'], 2)}", s_note(scene))
     return Plot(
-        "Learning genes", [[time_chart(scene, genes, y), curves]], [*series_keys(genes), *s_legend(scene)], note
+        "Learning genes",
+        [[time_chart(scene, genes, y), curves]],
+        [*series_keys(genes), *s_legend(scene)],
+        note,
+        summary="geometric means",
     )
 
 

@@ -4,6 +4,7 @@ A run that has not yet begun has nothing to lose, so there nothing waits.
 """
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -15,7 +16,7 @@ from evocore.model.presets import Preset
 from evocore.model.settings import Settings, Value
 from evogui.services.restarts import KEEP
 from evogui.services.session import Session
-from evogui.views.captions import value_text
+from evogui.views.captions import in_words, value_text
 from evogui.widgets.basic import Button, Label, column, empty, framed, row, scrolling, set_role
 from evogui.window.setting_row import SettingRow
 
@@ -161,7 +162,9 @@ class Controls(QFrame):
     def _new_row(self, name: str) -> SettingRow:
         assert self._preset is not None
         settings = self._preset.settings
-        setting_row = SettingRow(settings.describe()[name], getattr(settings, name))
+        described = settings.describe()
+        info = replace(described[name], help=in_words(described[name].help, described))
+        setting_row = SettingRow(info, getattr(settings, name))
         setting_row.edited.connect(partial(self._edit, setting_row, name))
         setting_row.page_wanted.connect(partial(self.page_wanted.emit, name))
         return setting_row
@@ -173,8 +176,10 @@ class Controls(QFrame):
         described, reasons, cautions = draft.describe(), draft.unavailable(), draft.cautions()
         hidden = self._hidden.union(draft.left_out())
         for name, setting_row in (*self.rows.items(), *self.strip_rows.items()):
-            reason, running = reasons.get(name, ""), getattr(self._running, name)
-            setting_row.show_setting(getattr(draft, name), described[name], reason, running, cautions.get(name, ""))
+            reason, caution = (in_words(texts.get(name, ""), described) for texts in (reasons, cautions))
+            setting_row.show_setting(
+                getattr(draft, name), described[name], reason, getattr(self._running, name), caution
+            )
             setting_row.setVisible(name not in hidden and (not reason or name in self._fold_of))
             plain = "waiting" if name in self._waiting else "row"
             set_role(setting_row, "highlighted" if name in self._highlighted else plain)
@@ -196,7 +201,7 @@ class Controls(QFrame):
                 self._waiting = draft.effective_differences(self._running)
         except InputError as error:
             self._refresh()
-            source.refuse(str(error).replace(name, info.label, 1))
+            source.refuse(in_words(str(error).replace(name, info.label, 1), self._running.describe()))
         else:
             self._refresh()
             if at_once and (waited or self._waiting):

@@ -4,13 +4,13 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QHelpEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QToolTip
 
-from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
 from evogui.services.other_seeds import SEEDS_HELP
 from evogui.services.session import Session
 from evogui.views.captions import value_text
+from evogui.views.time_charts import horizon
 from evogui.widgets.basic import Button, Readout, elided, em, row, tip
-from evogui.widgets.slider import Slider, log_stops
+from evogui.widgets.slider import Slider
 from evogui.widgets.timers import timer
 
 REST_MS = 60
@@ -20,13 +20,8 @@ MAX_IN_TIP = 8
 WORDY_EMS = 56
 
 
-def track_length(planned: int, reached: int) -> int:
-    """The length of the whole experiment, or a round number beyond the last step, so that the track seldom rescales."""
-    return planned if reached <= planned else int(log_stops(reached, 2 * reached)[0] + 0.5)
-
-
 class Track(Slider):
-    """It spans the whole experiment, though the handle reaches only the steps that have been taken."""
+    """It spans what the time plots do, though the handle reaches only the steps that have been taken."""
 
     def __init__(self) -> None:
         super().__init__("Timeline")
@@ -38,7 +33,7 @@ class Track(Slider):
             steps = sorted({change.step for change in frame.changes})
             self.marks = steps[:: len(steps) // MAX_MARKS + 1]
         self.frame = frame
-        self._length = track_length(preset_of(frame).steps, frame.last_step)
+        self._length = horizon(frame.last_step)
         self.setPageStep(max(1, self._length // 20))
         self.show_value(position, frame.last_step)
         self.update()

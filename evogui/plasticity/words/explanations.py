@@ -23,13 +23,13 @@ RATES = Explanation(
 )
 HISTOGRAMS = Explanation(
     "How many networks made so many errors in their last year. Peak is a close look at the bulk. Tail has everyone, "
-    "on a logarithmic scale, so that rare failures show. Click one to watch its life.",
+    "on a logarithmic scale, so that rare failures show. Click there to watch a life.",
     f"A tall peak at 0, and an empty tail. {_ERROR}",
     f"After Figures 4 and 7 of {_PAPER}, which count ages 50 to 60 on fresh circles, as the Evaluation page does.",
 )
 LIFE = Explanation(
-    "The errors in each year of life. In the square, the selected network says “inside” where it is dark and is unsure "
-    "where it is pale. The dashed line is the truth.",
+    "The errors in each year of life. In the square, the selected network says “inside” where the blue is strong, and "
+    "is unsure where it is faint. The dashed line is the truth.",
     f"A curve that falls early and stays low, and a boundary on the dashed line. {_ERROR}",
     f"{_PAPER}: the task is in section 3 and Figure 1, and Figures 3 and 6 have such curves for fresh circles.",
     "models.md#age-dependent-plasticity",

@@ -316,7 +316,7 @@ def relatives_plot(found: Family, theme: Theme) -> Plot:
         tips = [_describe(name, each, found.step_name) for name, each in zip(names, group, strict=True)]
         targets.append(Targets(kind, Marks(x, np.full(len(x), y), "", size=size), tip=tips.__getitem__))
     if not children:
-        lines = enumerate(wrap(_fate(found).replace(" · ", ", "), 34))
+        lines = enumerate(line for part in _fate(found).split(" · ") for line in wrap(part, 34))
         marks += [Text(0, -0.6, line, theme.muted, shift=(0, -1.3 * at)) for at, line in lines]
     chart = Chart(Axis("", -1, 1), Axis("", -1.55, 1.55), [*layers, *marks], targets, name="relatives", bare=True)
     keys = [
@@ -335,4 +335,4 @@ def _fate(found: Family) -> str:
     children, last = children_text(len(found.children)), f"{found.step_name} {found.followed_to:,}"
     if found.died:
         return notes(children, f"lived until {last}" * (found.followed_to > found.own.step), _ending(found))
-    return notes(f"{children} by {last}", f"{found.expected:,} due next" * bool(found.expected))
+    return notes(f"{children} by {last}", f"{found.expected:,} due in the next" * bool(found.expected))

@@ -56,3 +56,12 @@ def test_an_impossible_number_of_circles_is_refused(page, drive):
     assert "Circles must be a whole number from 1" in page.circles_field.problem.text()
     drive.click(page.evaluate_button)
     assert (page.circles, page.busy) == (100, False)
+
+
+def test_it_says_what_to_do_and_colours_the_run_as_a_comparison_does(page, drive):
+    assert all("Press Evaluate" in words(card.plot) for card in (page.learning, page.peak, page.tail))
+    drive.type(page.circles_field, "1")
+    drive.click(page.evaluate_button)
+    drive.until(lambda: not page.busy)
+    lines = {line.label: line.colour for line in page.learning.plot.charts[0].layers}
+    assert lines == {"Evolved with s(t)": page.theme.runs[0], "Evolved without s(t)": page.theme.runs[1]}

@@ -114,7 +114,7 @@ def test_the_evaluation_says_unlike_the_run_only_while_that_is_so(window, page, 
     assert (tested.other_task.isVisible(), tested.own_task_button.isVisible(), tested.world) == (False, False, {})
     window.session.change(label_noise=0.1)
     drive.settle()
-    assert tested.other_task.text() == "Tested with label_noise 0, unlike the run."
+    assert tested.other_task.text() == "Tested with label noise 0, unlike the run."
 
 
 def test_saving_starts_beside_the_table_that_was_opened(window, page, drive, tmp_path):

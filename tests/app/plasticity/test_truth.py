@@ -31,14 +31,16 @@ def test_two_patterns_have_different_labels_where_the_outline_parts_them(family)
         assert np.mean(crossings % 2 == np.diff(year.inside)) > 0.99  # A drawn circle has corners.
 
 
-def test_a_checkerboard_is_hatched_on_the_squares_whose_patterns_are_inside():
-    frame = Run.start("plasticity-g1", 4, {"population": 3, "boundary": "checkerboard"}).frame()
+@pytest.mark.parametrize("family", ["half-plane", "checkerboard", "painted"])
+@pytest.mark.parametrize("change_age", [0, 9])
+def test_the_hatching_lies_where_the_patterns_are_inside(family, change_age):
+    frame = Run.start("plasticity-g1", 4, {"population": 3, "boundary": family, "change_age": change_age}).frame()
     for individual in range(3):
-        year, boundary = Individual.of(frame, individual).last_year(Crew(1)), Boundary.of(frame, individual)
-        *corner, side = boundary.circle
-        hatched = (np.mean(hatching(boundary), axis=2).T - corner) // side
-        squares = (year.points - corner) // side
-        assert np.array_equal((squares[:, None] == hatched).all(axis=2).any(axis=1), year.inside)
+        year, ends = Individual.of(frame, individual).last_year(Crew(1)), hatching(Boundary.of(frame, individual))
+        hatched = np.stack([np.linspace(*each.T, 40).ravel() for each in ends], axis=1)
+        distances = np.linalg.norm(year.points[:, None] - hatched, axis=2).min(axis=1)
+        assert year.inside[distances < 0.015].mean() > 0.9
+        assert np.mean(distances[year.inside] < 0.05) > 0.95
 
 
 def test_a_units_line_is_where_it_is_half_on():

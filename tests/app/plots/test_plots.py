@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 
 from app.drawn import Recorder, pixels_of
 from evogui.plots.canvas import Box
-from evogui.plots.data import Area, Axis, Band, Bars, Chart, Crowd, Image, Key, Line, Marks, Plot, Rule, Targets
+from evogui.plots.data import Area, Axis, Band, Bars, Chart, Crowd, Image, Key, Line, Marks, Plot, Rule, Targets, Text
 from evogui.plots.figure import sheet_pixels
 from evogui.plots.placing import Placed
 from evogui.plots.scales import number, ticks
@@ -147,3 +147,27 @@ def test_an_optional_label_is_whole_and_clear_of_lines_or_else_absent():
 def test_the_three_kinds_are_three_greys(theme):
     greys = sorted(np.dot(channels(colour), (0.2126, 0.7152, 0.0722)) for colour in kinds.colours(theme))
     assert np.diff(greys).min() > 20
+
+
+def test_words_shrink_before_they_are_cut_and_a_note_is_whole_or_gone():
+    chart = Chart(Axis("twenty-four letters long", 0, 1), TEN, [Text(0.5, 5, "twenty-four letters, too", RED)])
+    plot = Plot("A title of thirty-two letters, ..", [[chart]], note="a note that has no room at all")
+    texts = Recorder(plot, width=230).texts
+    assert {plot.title, chart.x.label, "twenty-four letters, too"} <= set(texts)
+    assert not [text for text in texts if "…" in text or text.startswith("a note")]
+
+
+def test_the_legend_leaves_a_long_note_its_room():
+    plot = replace(
+        bare(), title="Errors", legend=[Key("a key that is fairly long", RED)], note="a long note, 12.5 " * 4
+    )
+    assert plot.note in Recorder(plot, width=640).texts
+
+
+@pytest.mark.parametrize("x", [0, 10])
+def test_marks_that_give_way_do_not_hide_each_other(x, widget):
+    def seen(*colours):
+        widget.set_plot(bare(*(Marks(x, 5, colour, size=1.2, gives_way=True) for colour in colours)))
+        return red(pixels_of(widget)).sum()
+
+    assert seen(RED, "#0000ff", "#0000ff") > 0.9 * seen(RED) > 0

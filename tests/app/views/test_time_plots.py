@@ -247,3 +247,14 @@ def test_the_shading_and_the_news_follow_the_shapes_that_each_generation_met():
     swaps = [step for step in range(28) if "Shapes swapped" in news_at(frame, step)]
     assert swaps == (np.flatnonzero(np.diff(second)) + 1).tolist()
     assert news_at(frame, 7) == ["Shapes swapped", "Swap shapes every → 0"]
+
+
+def test_the_papers_marks_wait_for_the_first_step_and_heed_a_change_before_it():
+    def marked():
+        return {rule.value for rule in layers_of(plot_of("history", run.frame()).charts[0], Rule, vertical=False)}
+
+    run = Run.start("what-where-weights", crew=Crew(1))
+    run.change(architecture_mutation_rate=0.01)
+    assert marked() == set()
+    run.advance(1)
+    assert marked() == {25}

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QLabel
 
 from evocore import Change, Run
 from evocore.model.catalogue import presets
 from evocore.model.experiment import digest
+from evogui.views.captions import in_words
 from evogui.widgets.slider import setting_stops
 
 RATE = "weight_mutation_rate"
@@ -181,3 +183,16 @@ def test_a_change_made_while_another_run_is_on_its_way_does_not_reach_that_run(w
     window.controls.rows["selected_fraction"].edited.emit(0.3)
     frame = drive.settle()
     assert (frame.preset, frame.changes) == ("plasticity-ss", ())
+
+
+@pytest.mark.parametrize("name", presets())
+def test_reasons_and_help_call_settings_by_their_labels(name):
+    settings = presets()[name].settings
+    described = settings.describe()
+    for text in (*settings.unavailable().values(), *(info.help for info in described.values())):
+        assert not [each for each in described if "_" in each and each in in_words(text, described)]
+
+
+def test_a_setting_that_is_unavailable_says_why_in_words(drive):
+    row = unfolded_row(drive, "tournament_size")
+    assert "Unavailable: it needs “Selection” set to tournament." in [each.text() for each in row.findChildren(QLabel)]

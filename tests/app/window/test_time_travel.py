@@ -172,3 +172,9 @@ def test_the_offer_to_compare_a_new_branch_goes_with_its_run(window, drive):
     assert "new branch" in drive.notices()[0]
     drive.start("what-where-fixed")
     assert drive.notices() == []
+
+
+def test_a_short_run_has_most_of_the_timeline(window, drive):
+    drive.run_to(40)
+    track = window.timeline.track
+    assert track.point(40).x() > track.width() / 2

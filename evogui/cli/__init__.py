@@ -26,7 +26,7 @@ COMMANDS = {
     "sweep": "Run every combination of some settings over several seeds.",
     "reproduce": "Repeat both papers' experiments and write a report.",
     "export": "Write a snapshot as a figure, a GIF or a table, or one of its networks as arrays.",
-    "lesson": "Check a lesson file for mistakes.",
+    "lesson": "Check a lesson file for mistakes, or try it on many seeds.",
 }
 
 

@@ -7,10 +7,24 @@ from evocore.base.limits import MAX_SEED
 from evocore.kernels.crew import Crew
 from evocore.model.catalogue import preset_of
 from evocore.model.frame import Frame
+from evocore.runs.branch import Branch
 from evocore.runs.run import BATCH_SECONDS, Run
 from evocore.runs.snapshot import Snapshot
 
 OTHER_SEEDS = 5
+
+
+def rerun(model: Snapshot, seed: int, crew: Crew) -> Run:
+    """`model`'s present branch on another seed, as far as the step on show."""
+    branch = model.present
+    run = _with_changes(Run.start(preset_of(model), seed, branch.log.first, crew), branch)
+    run.advance(branch.step)
+    return run
+
+
+def _with_changes(run: Run, model: Branch) -> Run:
+    own = run.snapshot()
+    return run if own.present.log is model.log else Run(own.with_branch(replace(own.present, log=model.log)), run.crew)
 
 
 class Reruns:
@@ -26,8 +40,7 @@ class Reruns:
             seed = (model.seed + 1 + len(self._runs)) % (MAX_SEED + 1)
             self._runs.append(Run.start(preset_of(model), seed, branch.log.first, crew))
         for place, run in enumerate(self._runs):
-            if (own := run.snapshot()).present.log is not branch.log:
-                self._runs[place] = Run(own.with_branch(replace(own.present, log=branch.log)))
+            self._runs[place] = _with_changes(run, branch)
             self._runs[place].crew, self._runs[place].memory_budget = crew, 0
         while (step := min(run.step for run in self._runs)) < branch.last_step:
             stride = max(1, int(BATCH_SECONDS / model.experiment.step_seconds(branch.log.at(step))))

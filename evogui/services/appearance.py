@@ -1,6 +1,6 @@
 """Light or dark, and projector mode."""
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from evogui.services.preferences import Colours, read_preferences, remember
@@ -9,6 +9,8 @@ from evogui.widgets.style import palette, style_sheet
 
 PROJECTOR_TEXT = 1.35
 """Controls grow less than the views do, since it is the views that a hall has to read."""
+_FULL_WIDTH = 1280
+"""A projector with fewer pixels has larger ones, so there the controls grow less still."""
 
 
 class Appearance(QObject):
@@ -19,6 +21,8 @@ class Appearance(QObject):
         self._window = window
         self.colours = read_preferences().colours
         self.projector = False
+        self._text_scale = 1.0
+        window.installEventFilter(self)
         QApplication.styleHints().colorSchemeChanged.connect(self.apply)
 
     @property
@@ -38,7 +42,17 @@ class Appearance(QObject):
         self.apply()
 
     def apply(self) -> None:
-        points = QApplication.font().pointSizeF() * (PROJECTOR_TEXT if self.projector else 1)
+        self._text_scale = self._wanted_scale()
+        points = QApplication.font().pointSizeF() * self._text_scale
         QApplication.setPalette(palette(self.theme))
         self._window.setStyleSheet(style_sheet(self.theme, points))
         self.changed.emit(self.theme)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self._wanted_scale() != self._text_scale:
+            self.apply()
+        return False
+
+    def _wanted_scale(self) -> float:
+        share = min(1.0, self._window.width() / _FULL_WIDTH)
+        return max(1.0, round(PROJECTOR_TEXT * share, 2)) if self.projector else 1.0

@@ -21,13 +21,16 @@ class Lecturer:
         def ready():
             assert not self.drive.dialogs(), self.drive.dialog().text()
             assert self.panel.player.phase is not Phase.STOPPED
-            if self.panel.player.phase is Phase.EVOLVING:
-                self.drive.click(self.panel.forward)
+            self.hurry()
             return self.panel.player.phase is Phase.READY and self.session.settled
 
         while not ready():
             self.drive.qtbot.wait(10)
         return self.session.frame
+
+    def hurry(self):
+        if self.panel.player.phase is Phase.EVOLVING:
+            self.drive.click(self.panel.forward)
 
     def press(self, caption):
         button = self.panel.back if caption == "Back" else self.panel.forward
@@ -39,6 +42,14 @@ class Lecturer:
             self.press(caption)
             self.wait()
         return self.session.frame
+
+    def resize(self, width, height, projector):
+        if projector != self.window.appearance.projector:
+            self.window.appearance.set_projector(projector)
+            self.window.showNormal()
+        self.window.resize(width, height)
+        self.drive.qtbot.wait(1)
+        assert self.window.size().toTuple() == (width, height)
 
     def text(self, passage):
         return QTextDocumentFragment.fromHtml(passage.text()).toPlainText() if passage.isVisible() else ""

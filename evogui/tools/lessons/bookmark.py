@@ -3,20 +3,21 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from evogui.tools.lessons.answers import Answers
 from evogui.tools.lessons.lesson import HalfStep, Lesson, Step
-from evogui.tools.lessons.prose import Prose, RunNumber
+from evogui.tools.lessons.prose import Numbers, Prose
 
 
 @dataclass
 class Bookmark:
     lesson: Lesson
+    answers: Answers
     path: Path | None = None
     """None for a shipped lesson."""
     index: int = 0
     at_outcome: bool = False
-    answers: dict[Step, int] = field(default_factory=dict)
     seen: set[HalfStep] = field(default_factory=set)
-    numbers: dict[Prose, dict[RunNumber, str]] = field(default_factory=dict)
+    numbers: dict[Prose, Numbers] = field(default_factory=dict)
 
     @property
     def step(self) -> Step:

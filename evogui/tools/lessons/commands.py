@@ -16,12 +16,12 @@ from evogui.tools.lessons.lesson import HalfStep, Look
 from evogui.tools.lessons.mistakes import LessonError, at_line
 from evogui.tools.lessons.prose import Prose
 from evogui.tools.lessons.rehearsal import Rehearsal
-from evogui.tools.lessons.run_numbers import BESIDE_THE_STATISTICS
 from evogui.tools.pages import demos_of, pages_of
 
 MAX_COMMANDS = 1000
 MAX_LINE = 500
 MAX_SPEED = 3000
+MAX_MINUTES = 600
 _QUOTES = "\"'“”„‘’«»"
 _COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^#.*")
 
@@ -38,6 +38,8 @@ class Script:
         self._given: set[str] = set()
         self._speed: tuple[int, float] | None = None
         self._line = 0
+        self.minutes = 0
+        """What the present step is meant to take."""
         self._commands: dict[str, Callable[[str], None]] = {
             "preset": lambda name: self._start("preset", StartPreset(name.lower())),
             "example": lambda name: self._start("example", StartExample(_known("example", name, examples()))),
@@ -49,6 +51,8 @@ class Script:
             "branch": lambda name: self._run.branch(name),
             "switch to": lambda name: self._run.switch(name),
             "compare": lambda text: self._run.compare(_listed(text)),
+            "control": self._control,
+            "minutes": self._minutes,
             "page": self._page,
             "demo": self._demo,
             "enlarge": self._enlarge,
@@ -77,7 +81,7 @@ class Script:
         return command in self._commands
 
     def begin_step(self) -> None:
-        self._look = Look(hidden=self._look.hidden)
+        self._look, self.minutes = Look(hidden=self._look.hidden), 0
 
     def cut(self, text: Prose) -> HalfStep:
         """The half-step that the commands since the last cut have set. Raises `LessonError`."""
@@ -87,18 +91,15 @@ class Script:
             raise LessonError(self._line, f"{both[0]} cannot be both highlighted and hidden.")
         self.check_numbers(text)
         start, moves = (self._rehearsal.start, tuple(self._rehearsal.moves)) if self._rehearsal else (None, ())
-        half_step = HalfStep(text, start, moves, self._inherited, self._look)
+        students = self._rehearsal is not None and self._rehearsal.students
+        half_step = HalfStep(text, start, moves, self._inherited, self._look, students)
         self._inherited, self._given, self._look = len(moves), set(), replace(self._look, demo=None)
         return half_step
 
     def check_numbers(self, text: Prose) -> None:
         for line, number in text.numbers():
             with at_line(line):
-                statistics = (*self._run.experiment.columns, *BESIDE_THE_STATISTICS)
-                if number.statistic not in statistics:
-                    raise unknown_name("statistic", number.statistic, statistics)
-                if number.branch is not None and number.branch not in self._run.branches:
-                    raise unknown_name("branch", number.branch, self._run.branches)
+                self._run.check_number(number)
 
     @property
     def _run(self) -> Rehearsal:
@@ -109,8 +110,8 @@ class Script:
     @property
     def _fresh_start(self) -> StartPreset | None:
         """The start of this half-step's own run, while nothing has happened to it."""
-        if self._given & {"preset", "seed"} and isinstance(self._run.start, StartPreset) and not self._run.moves:
-            return self._run.start
+        if self._given & {"preset", "seed"} and isinstance(self._run.start, StartPreset):
+            return None if self._run.moves or self._run.students else self._run.start
         return None
 
     def _start(self, command: str, start: Start) -> None:
@@ -122,7 +123,9 @@ class Script:
         self._given.add(command)
 
     def _seed(self, text: str) -> None:
-        seed = _whole("The seed", text, 0, MAX_SEED)
+        if text.isalpha():
+            text = _known("seed", text, ["personal"])
+        seed = None if text == "personal" else _whole("The seed", text, 0, MAX_SEED)
         if "example" in self._given:
             raise InputError("An example brings its own seed. Use 'preset' to choose one.")
         if start := self._fresh_start:
@@ -155,12 +158,25 @@ class Script:
         self._run.run_to(_whole("The step", text, 1, MAX_STEPS), self._speed[1] if self._speed else None)
         self._speed = None
 
+    def _control(self, text: str) -> None:
+        if text.lower() != "student":
+            raise InputError(f"Write 'control: student', not {text!r}. The lesson takes over again with its next run.")
+        self._once("control")
+        self._run.hand_over()
+
+    def _minutes(self, text: str) -> None:
+        if self.minutes:
+            raise InputError("A step has only one 'minutes' line.")
+        self.minutes = _whole("The minutes", text, 1, MAX_MINUTES)
+
     def _page(self, text: str) -> None:
-        page = _known("page", text, [*(page.key for page in pages_of(self._run.experiment)), "none"])
+        pages = [page.key for page in pages_of(self._run.experiment) if page.applies(self._run.settings)]
+        page = _known("page", text, [*pages, "none"])
         self._fill_centre(page=None if page == "none" else page)
 
     def _demo(self, text: str) -> None:
-        demos = demos_of(self._run.experiment)
+        offered = demos_of(self._run.experiment).items()
+        demos = {name: demo for name, demo in offered if demo.page.applies(self._run.settings)}
         demo = demos[_known("demo", text, demos)]
         self._fill_centre(page=demo.page.key, demo=demo)
 

@@ -26,6 +26,8 @@ class LessonRun:
         self.serial = 0
         """That of the run which `start` made."""
         self.moves_made = 0
+        self.personal_seed = 1
+        """As it was when the run began."""
         self._left: Status | None = None
         """As the last move left it. None once a move was made on top of the user's changes."""
         self._heading_for = 0
@@ -46,13 +48,15 @@ class LessonRun:
         """It stands exactly as the last move left it."""
         return self.intact and not self._heading_for and _pose(self._left) == _pose(self._session.status)
 
-    def begin(self, start: Start, moves: tuple[Move, ...], then: Callable[[], object]) -> None:
+    def begin(self, start: Start, moves: tuple[Move, ...], personal_seed: int, then: Callable[[], object]) -> None:
         """Replace the run, without asking, by `start` and as many of `moves` as can be had at once."""
+        if personal_seed != self.personal_seed:
+            self.personal_seed, self.start, self._kept = personal_seed, None, {}
         made = max((count for kept, count in self._kept if kept is start and count <= len(moves)), default=0)
         snapshot = self._kept.get((start, made))
 
         def make(crew: Crew) -> Run:
-            return Run(snapshot, crew) if snapshot else start.make(crew)
+            return Run(snapshot, crew) if snapshot else start.make(crew, personal_seed)
 
         def note(status: Status) -> None:
             self.start, self.moves_made, self._left, self._heading_for = start, made, status, 0
@@ -61,6 +65,12 @@ class LessonRun:
 
         self._session.replace(make, "Setting up the lesson…")
         self._edit(lambda _: None, note)
+
+    def adopt(self, start: Start, moves_made: int) -> None:
+        """The run on show is what the user has made of `start` and its moves."""
+        assert self._session.status is not None
+        self.start, self.moves_made, self._left, self._heading_for = start, moves_made, None, 0
+        self.serial = self._session.status.serial
 
     def make(self, move: Move, flat_out: bool, then: Callable[[], object]) -> None:
         """`then` is not called if the move fails or is paused."""

@@ -1,6 +1,8 @@
 """The Lessons panel: the list of lessons, and the way back and forth through one."""
 
+from collections.abc import Callable
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -9,12 +11,13 @@ from PySide6.QtWidgets import QMenu, QStackedLayout
 
 from evocore.base.errors import InputError
 from evogui.services.host import Host, ToolWidget
+from evogui.tools.lessons.answers import Answers
 from evogui.tools.lessons.bookmark import Bookmark
-from evogui.tools.lessons.lesson import Lesson
+from evogui.tools.lessons.lesson import Lesson, Step
 from evogui.tools.lessons.player import Phase, Player
 from evogui.tools.lessons.reading import read_lesson, shipped_lessons
-from evogui.tools.lessons.run_numbers import numbers_for
-from evogui.tools.lessons.step_card import ListRow, StepCard
+from evogui.tools.lessons.run_numbers import spoken, values_for
+from evogui.tools.lessons.step_card import ListRow, Showing, StepCard, verdict
 from evogui.widgets import dialogs
 from evogui.widgets.basic import Button, Label, column, framed, icon_button, literal, row, scrolling
 
@@ -25,6 +28,11 @@ _BUSY_CAPTIONS = {
     Phase.PAUSED: "Continue",
     Phase.STOPPED: "Try again",
 }
+_DRIFT = {
+    False: ("The run has been changed, so it may not match the text.", "Bring back the lesson's run"),
+    True: ("This run has another seed or preset than yours.", "Bring back your run"),
+}
+"""By whether the run is the student's."""
 
 
 class LessonsPanel(ToolWidget):
@@ -33,6 +41,7 @@ class LessonsPanel(ToolWidget):
         self._session = host.session
         self.stack = QStackedLayout(self)
         self.bookmark: Bookmark | None = None
+        self._answers: dict[Lesson, Answers] = {}
         self.player = Player(host, self)
         self._build_list()
         self._build_lesson()
@@ -40,18 +49,28 @@ class LessonsPanel(ToolWidget):
             QShortcut(QKeySequence(key), self._lesson_page, button.click).setAutoRepeat(False)  # As clickers send.
         self.player.changed.connect(self._on_phase)
         self._session.status_changed.connect(self._show_drift)
+        host.worksheet.changed.connect(self._refresh)
 
-    def open_file(self, path: Path, index: int = 0) -> None:
+    def open_file(self, path: Path, index: int | None = None) -> None:
         """If the file has a mistake, the lesson on show stays."""
         try:
             lesson = read_lesson(path)
         except InputError as error:
             self.host.show_error(error)
         else:
-            self._go(Bookmark(lesson, path), min(index, len(lesson.steps) - 1))
+            self.open_lesson(lesson, path, index)
 
-    def open_lesson(self, lesson: Lesson) -> None:
-        self._go(Bookmark(lesson), 0)
+    def open_lesson(self, lesson: Lesson, path: Path | None = None, index: int | None = None) -> None:
+        """A lab opens where its answers end, and asks for a name first if its seed needs one."""
+        worksheet = self.host.worksheet
+        if worksheet.seed is None and any(half.personal for step in lesson.steps for half in step.half_steps):
+            worksheet.ask_name(lambda: self.open_lesson(lesson, path, index) if worksheet.name else None)
+            return
+        answers = Answers(lesson, worksheet)
+        bookmark = Bookmark(lesson, answers if path else self._answers.setdefault(lesson, answers), path)
+        bookmark.seen = {step.outcome for step in lesson.steps if step.outcome and bookmark.answers.final(step)}
+        index = answers.furthest() if index is None else min(index, len(lesson.steps) - 1)
+        self._go(bookmark, index, lesson.steps[index].outcome in bookmark.seen)
 
     def show_list(self) -> None:
         self.player.stop()
@@ -61,9 +80,11 @@ class LessonsPanel(ToolWidget):
 
     def _build_list(self) -> None:
         self.entries = []
-        for number, lesson in enumerate(shipped_lessons().values(), 1):
-            self.entries.append(ListRow(number, lesson.title, lesson.summary.plain()))
-            self.entries[-1].button.clicked.connect(partial(self.open_lesson, lesson))
+        numbers = count(1)
+        for lesson in shipped_lessons().values():
+            mark = "Lab" if lesson.is_lab else str(next(numbers))
+            self.entries.append(ListRow(mark, lesson.title, lesson.summary.plain()))
+            self.entries[-1].button.clicked.connect(lambda *_, lesson=lesson: self.open_lesson(lesson))
         self.open = Button("Open a lesson file…", self._ask_for_file, help="A lesson of your own, in Markdown.")
         self.stack.addWidget(framed(column(scrolling(column(*self.entries, None, spacing=4)), self.open, margin=4)))
 
@@ -71,21 +92,25 @@ class LessonsPanel(ToolWidget):
         self.leave = icon_button("All lessons", self.show_list, "back")
         self.steps = Button("Steps", role="chooser", help="Go to any step.")
         self.step_menu = QMenu(self)
+        self.step_menu.aboutToShow.connect(self._list_steps)
         self.steps.setMenu(self.step_menu)
         self.reload = icon_button("Read the file again", self._reload, "restart")
         self.lesson_title = Label(role="muted", wrap=True)
         heading = row(self.leave, self.lesson_title, self.reload)
         heading.setStretch(1, 1)
-        self.card = StepCard()
-        self.card.answered.connect(self._answer)
-        self.restore = Button("Bring back the lesson's run", self._retry, "link")
-        drift = Label("The run has been changed, so it may not match the text.", "small", wrap=True)
-        self.drift = framed(column(drift, self.restore, margin=4, spacing=0))
+        self.card = StepCard(self.host.appearance)
+        self.card.predicted.connect(partial(self._answer, Answers.predict))
+        self.card.written.edited.connect(partial(self._answer, Answers.write))
+        self.problem = Label(role="error", wrap=True)
+        self.problem.hide()
+        self.restore = Button(_DRIFT[False][1], self._retry, "link")
+        self._drift_text = Label(role="small", wrap=True)
+        self.drift = framed(column(self._drift_text, self.restore, margin=4, spacing=0))
         self.back = Button("Back", self._go_back, help="Back (Page Up).")
         self.forward = Button("Next", self._go_forward, "primary", help="Go on (Page Down).")
         footer = row(self.back, self.steps, self.forward)
         footer.setStretch(2, 1)
-        self._lesson_page = framed(column(heading, self.card, self.drift, footer, margin=4, spacing=4))
+        self._lesson_page = framed(column(heading, self.card, self.problem, self.drift, footer, margin=4, spacing=4))
         self.stack.addWidget(self._lesson_page)
 
     def _ask_for_file(self) -> None:
@@ -104,6 +129,9 @@ class LessonsPanel(ToolWidget):
             if bookmark is not self.bookmark:
                 self._show_lesson(bookmark)
             bookmark.index, bookmark.at_outcome = index, at_outcome
+            if at_outcome:
+                bookmark.answers.test(step)
+            self.problem.hide()
             self._refresh()
 
         self.player.show(half_step, half_step not in bookmark.seen, accepted, afresh)
@@ -129,6 +157,8 @@ class LessonsPanel(ToolWidget):
             self._go(bookmark, bookmark.index, at_outcome=True)
         elif not bookmark.at_last_step:
             self._turn_to(bookmark.index + 1)
+        elif bookmark.answers.saved:
+            self.host.document.save()
         elif following := _following(bookmark.lesson):
             self.open_lesson(following)
         else:
@@ -147,27 +177,44 @@ class LessonsPanel(ToolWidget):
         if bookmark := self.bookmark:
             self._go(bookmark, bookmark.index, bookmark.at_outcome, afresh=True)
 
-    def _answer(self, index: int) -> None:
+    def _answer(self, give: Callable[[Answers, Step, str], object], text: str) -> None:
         if bookmark := self.bookmark:
-            bookmark.answers[bookmark.step] = index
+            self._note(partial(give, bookmark.answers, bookmark.step, text))
             self._refresh()
 
+    def _note(self, write: Callable[[], object]) -> None:
+        try:
+            write()
+        except InputError as error:
+            self.problem.setText(f"Not kept. {error}")
+            self.problem.show()
+        else:
+            self.problem.hide()
+
     def _on_phase(self) -> None:
-        bookmark, status = self.bookmark, self._session.status
-        if bookmark and status and self.player.phase is Phase.READY:
-            bookmark.seen.add(bookmark.half_step)
-            question = [bookmark.step.question] if bookmark.step.question and not bookmark.at_outcome else []
-            for text in (bookmark.half_step.text, *question):
-                bookmark.numbers[text] = numbers_for(text, status.frame, status.snapshot)
+        bookmark, snapshot = self.bookmark, self._session.snapshot
+        if bookmark and snapshot and self.player.phase is Phase.READY:
+            half_step = bookmark.half_step
+            bookmark.seen.add(half_step)
+            for text in bookmark.step.texts_of(half_step):
+                numbers = {number: spoken(number, value) for number, value in values_for(text, snapshot).items()}
+                bookmark.numbers[text] = numbers
+                result = half_step.personal and not half_step.students and not bookmark.predicting
+                if result and self.player.run.untouched:
+                    self._note(partial(bookmark.answers.record, bookmark.step, numbers))
         self._refresh()
+
+    def _list_steps(self) -> None:
+        self.step_menu.clear()
+        if bookmark := self.bookmark:
+            for index, step in enumerate(bookmark.lesson.steps):
+                caption = literal(f"{index + 1}. {step.title}") + "\tto answer" * bookmark.answers.unanswered(step)
+                self.step_menu.addAction(caption, partial(self._turn_to, index))
 
     def _show_lesson(self, bookmark: Bookmark) -> None:
         self.bookmark = bookmark
-        self.lesson_title.setText(bookmark.lesson.title)
         self.reload.setVisible(bookmark.path is not None)
-        self.step_menu.clear()
-        for index, step in enumerate(bookmark.lesson.steps):
-            self.step_menu.addAction(literal(f"{index + 1}. {step.title}"), partial(self._turn_to, index))
+        self._list_steps()
         had_keyboard = self.isAncestorOf(self.window().focusWidget())
         self.stack.setCurrentWidget(self._lesson_page)
         (self.forward if had_keyboard else self.window()).setFocus()
@@ -176,16 +223,25 @@ class LessonsPanel(ToolWidget):
         if (bookmark := self.bookmark) is None:
             return
         revealed = bookmark.at_outcome and bookmark.half_step in bookmark.seen
-        self.card.show_step(bookmark.step, bookmark.numbers, bookmark.answers.get(bookmark.step), revealed)
+        step, answers = bookmark.step, bookmark.answers
+        prediction = answers.prediction(step)
+        said = verdict(step, prediction) if revealed else ""
+        showing = Showing(step, dict(bookmark.numbers), revealed, answers.saved, said, _still_open(bookmark))
+        self.card.show_step(showing, prediction, answers.final(step), answers.writing(step))
+        self.lesson_title.setText(_heading(bookmark))
         self.steps.relabel(f"{bookmark.index + 1} of {len(bookmark.lesson.steps)}")
         self.steps.setAccessibleName(f"Step {self.steps.text()}: {bookmark.step.title}")
         self.back.setEnabled(bookmark.index > 0 or bookmark.at_outcome)
         self.forward.relabel(_BUSY_CAPTIONS.get(self.player.phase) or _caption(bookmark))
+        self.forward.setEnabled(self.player.phase is not Phase.READY or not _must_predict(bookmark))
         self._show_drift()
 
     def _show_drift(self) -> None:
-        uses_run = self.bookmark is not None and self.bookmark.half_step.start is not None
-        self.drift.setVisible(uses_run and self.player.phase is Phase.READY and not self.player.run.intact)
+        if astray := self.player.astray:
+            problem, cure = _DRIFT[self.bookmark is not None and self.bookmark.half_step.students]
+            self._drift_text.setText(problem)
+            self.restore.relabel(cure)
+        self.drift.setVisible(astray)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.player.mark_controls(True)
@@ -196,14 +252,36 @@ class LessonsPanel(ToolWidget):
 
 
 def _following(lesson: Lesson) -> Lesson | None:
-    lecture = list(shipped_lessons().values())
+    lecture = [each for each in shipped_lessons().values() if not each.is_lab]
     return lecture[lecture.index(lesson) + 1] if lesson in lecture[:-1] else None
 
 
+def _heading(bookmark: Bookmark) -> str:
+    """With the step's place in the timetable, if there is one."""
+    lesson, minutes = bookmark.lesson, bookmark.step.minutes
+    before = sum(step.minutes for step in lesson.steps[: bookmark.index])
+    return lesson.title + f"\nMinutes {before} to {before + minutes} of {lesson.minutes}" * bool(minutes)
+
+
+def _still_open(bookmark: Bookmark) -> str:
+    """Said at a lab's last step."""
+    earlier = bookmark.lesson.steps[:-1] if bookmark.at_last_step else ()
+    numbers = [str(number) for number, step in enumerate(earlier, 1) if bookmark.answers.unanswered(step)]
+    return f"Not answered yet: step{'s' * (len(numbers) > 1)} {', '.join(numbers)}." * bool(numbers)
+
+
+def _must_predict(bookmark: Bookmark) -> bool:
+    return bookmark.predicting and bookmark.answers.missing_prediction(bookmark.step)
+
+
 def _caption(bookmark: Bookmark) -> str:
+    if _must_predict(bookmark):
+        return "Predict first"
     if bookmark.predicting and (outcome := bookmark.step.outcome):
         same_run = (outcome.start, outcome.moves) == (bookmark.half_step.start, bookmark.half_step.moves)
         return "Reveal" if same_run and not outcome.look.demo else "Run it"
     if not bookmark.at_last_step:
         return "Next"
+    if bookmark.answers.saved:
+        return "Save my file"
     return "Next lesson" if _following(bookmark.lesson) else "Finish"

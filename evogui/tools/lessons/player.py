@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Signal
 
-from evogui.services.descriptor import Demo
+from evocore.model.frame import Frame
+from evogui.services.descriptor import Demo, app_descriptor
 from evogui.services.host import Host, ToolWidget
-from evogui.tools.lessons.actions import RunTo
+from evogui.tools.lessons.actions import RunTo, Start, StartBranch, StartPreset
 from evogui.tools.lessons.lesson import HalfStep, Look
 from evogui.tools.lessons.lesson_run import LessonRun
+from evogui.tools.lessons.students_runs import StudentsRuns
+from evogui.tools.pages import pages_of
 from evogui.widgets.timers import timer
 
 POLL_MS = 50
@@ -35,6 +39,9 @@ class Player(QObject):
         super().__init__(parent)
         self.host, self._session = host, host.session
         self.run = LessonRun(self._session)
+        self._students = StudentsRuns(host)
+        self._driven: Start | None = None
+        """That of the run which the student is driving."""
         self.phase = Phase.READY
         self._half_step: HalfStep | None = None
         self._look = Look()
@@ -56,6 +63,9 @@ class Player(QObject):
         """
         moves = half_step.moves[: half_step.inherited] if watched else half_step.moves
 
+        start, seed = half_step.start, self.host.worksheet.seed or 1
+        drives_on = half_step.students and start is self._driven and not afresh
+
         def accept() -> None:
             self.stop()
             self._half_step, self._watched, self.phase = half_step, watched, Phase.WORKING
@@ -65,24 +75,53 @@ class Player(QObject):
             accept()
             self._set_up()
 
-        def begin() -> None:
-            start = half_step.start
+        def adopt() -> None:
             assert start
+            if not (self._holds_run() and self.run.start is start):
+                self.run.adopt(start, len(half_step.moves))
+            self._set_up()
+
+        def bring_back() -> None:
+            self._students.mark_shelved()
+            self._session.mark_unsaved()
+            adopt()
+
+        def begin() -> None:
+            assert start
+            if self._wanted is not decide:  # The user has turned elsewhere meanwhile.
+                return
             accept()
-            self._await(lambda then: self.run.begin(start, moves, then), self._set_up)
+            if half_step.students and (latest := self._students.latest(start)):
+                self._await(lambda then: self._session.open(latest, then), bring_back)
+            else:
+                self._await(lambda then: self.run.begin(start, moves, seed, then), self._set_up)
 
         def decide() -> None:
-            on_the_way = self._holds_run() and self.run.start is half_step.start and self.run.moves_made <= len(moves)
-            left_alone = self.run.moves_made == len(half_step.moves) and self._session.unsaved and not afresh
-            if half_step.start is None or (on_the_way and (self.run.untouched or left_alone)):
+            if start is None:
                 carry_on()
+            elif half_step.students and self._is_students(start, drives_on):
+                accept()
+                adopt()
+            elif self._on_the_way(half_step, len(moves), seed, afresh):
+                carry_on()
+            elif self._leaves_students_work(half_step, seed):
+                self._students.shelve(begin)
             else:
                 self.host.document.replace(begin, "the lesson replaces it")
 
-        if half_step.start and self._session.playing:
+        if start and self._session.playing and not drives_on:
             self._session.pause()
         self._wanted = decide
         self._session.when_settled(lambda: decide() if self._wanted is decide else None)
+
+    @property
+    def astray(self) -> bool:
+        """The run on show is not the one that the half-step speaks of."""
+        if self._half_step is None or self._half_step.start is None or self.phase is not Phase.READY:
+            return False
+        if self._half_step.students:
+            return not self._students.on_show(self._half_step.start)
+        return not self.run.intact or self._other_student(self._half_step, self.host.worksheet.seed or 1)
 
     def hurry(self) -> None:
         """Do the rest of the half-step flat out."""
@@ -103,7 +142,7 @@ class Player(QObject):
         self._ticket += 1
         if self._stretch and self._session.playing:
             self._session.pause()
-        self._half_step = self._stretch = self._wanted = None
+        self._half_step = self._stretch = self._wanted = self._driven = None
         self._demo_timer.stop()
         self._restore_speed()
         if self._demo:
@@ -119,10 +158,40 @@ class Player(QObject):
     def _holds_run(self) -> bool:
         return self._session.status is not None and self._session.status.serial == self.run.serial
 
+    def _other_student(self, half_step: HalfStep, seed: int) -> bool:
+        return half_step.personal and seed != self.run.personal_seed
+
+    def _is_students(self, start: Start, drives_on: bool) -> bool:
+        """Whether the run on show is the student's own work on `start`, from this sitting or from a file."""
+        frame = self._session.frame
+        assert frame is not None
+        if drives_on:
+            return isinstance(start, StartPreset) and frame.preset == start.preset
+        return self._students.on_show(start) and not self._holds_run() and not self.host.document.blank
+
+    def _leaves_students_work(self, half_step: HalfStep, seed: int) -> bool:
+        """Either the run that they drive, or that of the file from which they go on with a lab."""
+        if self._driven and self._students.on_show(self._driven):
+            return not self.run.intact
+        own = half_step.personal and self._session.frame is not None and self._session.frame.seed == seed
+        return own and self.host.document.path is not None and not (self._holds_run() or self._session.unsaved)
+
+    def _on_the_way(self, half_step: HalfStep, moves: int, seed: int, afresh: bool) -> bool:
+        """Whether the half-step can be set from the run on show, which has made no more than `moves` yet."""
+        run = self.run
+        if not self._holds_run() or run.start is not half_step.start or run.moves_made > moves:
+            return False
+        left_earlier = half_step.students and run.start and self._students.latest(run.start)
+        if left_earlier or self._other_student(half_step, seed):
+            return False
+        changed = self._session.unsaved and not self._driven
+        return run.untouched or (run.moves_made == len(half_step.moves) and changed and not afresh)
+
     def _set_up(self) -> None:
         assert self._half_step
         host, self._look = self.host, self._half_step.look
         if self._half_step.start and self._holds_run():
+            self._look = _possible(self._look, self._session.frame)
             if self._look.page:
                 host.show_tool(self._look.page)
             else:
@@ -145,7 +214,8 @@ class Player(QObject):
         if made == half_step.inherited:
             self.run.keep()
         if not isinstance(move, RunTo):
-            self._await(lambda then: self.run.make(move, False, then), self._go_on)
+            then = self._branched if isinstance(move, StartBranch) else self._go_on
+            self._await(lambda answered: self.run.make(move, False, answered), then)
             return
         paced = self._watched and made >= half_step.inherited and move.speed != math.inf
         if paced and not self._users_speed:
@@ -156,13 +226,20 @@ class Player(QObject):
         self._stretch = move
         self._enter(Phase.EVOLVING if paced else Phase.WORKING)
 
+    def _branched(self) -> None:
+        self.host.notices.hush()  # The window's news of a new branch would cover the lesson.
+        self._go_on()
+
     def _arrived(self) -> None:
         self._stretch = None
         self._restore_speed()
         self._go_on()
 
     def _finish(self) -> None:
+        assert self._half_step
         self.run.keep()
+        self._driven = self._half_step.start if self._half_step.students else None
+        self._note_students_work()
         if demo := self._look.demo:
             self._demo = demo, self.host.show_tool(demo.page.key)
             demo.begin(self._demo[1])
@@ -177,8 +254,13 @@ class Player(QObject):
         elif not demo.busy(page):
             self.reveal()
 
+    def _note_students_work(self) -> None:
+        if self._driven and not self.run.intact:
+            self._students.note(self._driven)
+
     def _follow(self) -> None:
         session, frame = self._session, self._session.frame
+        self._note_students_work()
         if self._stretch is None or frame is None:
             return
         if not self._holds_run():
@@ -220,3 +302,13 @@ class Player(QObject):
         if phase is not self.phase:
             self.phase = phase
             self.changed.emit()
+
+
+def _possible(look: Look, frame: Frame | None) -> Look:
+    """A student may have restarted with settings that have no such page or view."""
+    assert frame is not None
+    if look.page not in (None, *(page.key for page in pages_of(frame.experiment) if page.applies(frame.settings))):
+        return replace(look, page=None, demo=None)
+    views = app_descriptor(frame.experiment).views
+    shown = any(view.key == look.enlarged and view.applies(frame.settings) for view in views)
+    return look if shown else replace(look, enlarged=None)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from itertools import dropwhile
 from pathlib import Path
 
 from markdown_it.token import Token
@@ -17,6 +18,7 @@ from evocore.model.catalogue import descriptors
 from evogui.services.descriptor import app_descriptor
 from evogui.tools.lessons import prose
 from evogui.tools.lessons.commands import Script
+from evogui.tools.lessons.formulas import outline
 from evogui.tools.lessons.lesson import Lesson, Option, Step
 from evogui.tools.lessons.mistakes import LessonError, at_line
 from evogui.tools.lessons.prose import Prose, line_of
@@ -26,9 +28,10 @@ MAX_LESSON_STEPS = 100
 MAX_TEXT = 5000
 """Characters under one heading."""
 MAX_ANSWERS = 8
+MAX_FORMULAS = 200
 
 _FENCE_THEM = "Put commands between two lines of ``` at the left margin"
-_PARTS = ("predict", "outcome")
+_PARTS = ("predict", "outcome", "write")
 _BARE_COMMAND = re.compile(r"([a-z ]+): ?(\w+ ?= ?\S+|[\w-]+)")
 _TICK_BOX = re.compile(r"\[([xX ]?)\] ?")
 
@@ -43,10 +46,10 @@ class _Section:
     blocks: list[list[Token]] = field(default_factory=list)
 
 
-def read_lesson(path: AnyPath) -> Lesson:
+def read_lesson(path: AnyPath, check_formulas: bool = True) -> Lesson:
     """Raises `InputError`, which names the file and the line."""
     try:
-        return parse_lesson(read_text(path, MAX_LESSON_BYTES), Path(path).parent)
+        return parse_lesson(read_text(path, MAX_LESSON_BYTES), Path(path).parent, check_formulas)
     except LessonError as error:
         raise InputError(f"{path}, {error}") from None
 
@@ -59,16 +62,19 @@ def shipped_lessons() -> dict[str, Lesson]:
     lessons = {}
     for path in lecture + own:
         try:
-            lessons[path.stem] = read_lesson(path)
+            # Our own formulas are checked by the tests, so that the list need not wait for matplotlib.
+            lessons[path.stem] = read_lesson(path, check_formulas=path in own)
         except InputError as error:
             leave_out("A lesson", str(error))
     return lessons
 
 
-def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
+def parse_lesson(text: str, folder: Path = Path(), check_formulas: bool = True) -> Lesson:
     """Paths in it start in `folder`. Raises `LessonError` at the first mistake."""
-    tokens, script = prose.parse(text), Script(folder)
+    tokens, script = prose.parse(text, folder), Script(folder)
     cover, *sections = _sections(tokens)
+    if check_formulas:
+        _check_formulas(Prose(tokens))
     for token in tokens:
         _refuse_idle_commands(script, token)
     groups: list[list[_Section]] = []
@@ -77,7 +83,7 @@ def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
             groups.append([])
         elif section.rank != 3 or not groups:
             raise LessonError(
-                section.line, "After the title, a heading is '## A step', '### Predict' or '### Outcome'."
+                section.line, "After the title, a heading is '## A step', '### Predict', '### Outcome' or '### Write'."
             )
         if len(groups) > MAX_LESSON_STEPS:
             raise LessonError(section.line, f"A lesson has at most {MAX_LESSON_STEPS} steps.")
@@ -91,7 +97,16 @@ def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
     return Lesson(cover.title, summary, tuple(_step(script, *group) for group in groups))
 
 
+def _check_formulas(text: Prose) -> None:
+    for count, (line, formula) in enumerate(text.spans("formula"), 1):
+        with at_line(line):
+            if count > MAX_FORMULAS:
+                raise InputError(f"A lesson has at most {MAX_FORMULAS} formulas.")
+            outline(formula.content)
+
+
 def _sections(tokens: Sequence[Token]) -> list[_Section]:
+    tokens = list(dropwhile(lambda token: token.type == "note", tokens))
     if not tokens or tokens[0].tag != "h1":
         raise LessonError(line_of(tokens[0]) if tokens else 1, "A lesson begins with its title, like '# My lesson'.")
     sections = []
@@ -127,8 +142,19 @@ def _step(script: Script, opening: _Section, *others: _Section) -> Step:
         predict.blocks = [block for block in predict.blocks if block[0].tag not in ("ul", "ol")]
         script.check_numbers(_text(predict))  # It is asked before its commands are carried out.
         question = _take_commands(script, predict)
-    outcome = script.cut(_take_commands(script, parts["outcome"])) if parts else None
-    return Step(opening.title, half_step, question, options, outcome)
+    outcome = script.cut(_take_commands(script, parts["outcome"])) if "outcome" in parts else None
+    writing = _writing(script, parts["write"]) if "write" in parts else None
+    return Step(opening.title, half_step, question, options, outcome, writing, script.minutes)
+
+
+def _writing(script: Script, section: _Section) -> Prose:
+    for block in filter(_holds_commands, section.blocks):
+        raise LessonError(line_of(block[0]), "Commands belong above '### Write'.")
+    text = _take_commands(script, section)
+    if not text.plain():
+        raise LessonError(section.line, "'### Write' needs a question under it.")
+    script.check_numbers(text)
+    return text
 
 
 def _parts(sections: Sequence[_Section]) -> dict[str, _Section]:
@@ -138,10 +164,10 @@ def _parts(sections: Sequence[_Section]) -> dict[str, _Section]:
         with at_line(section.line):
             if name not in _PARTS:
                 raise unknown_name("part of a step", section.title, map(str.capitalize, _PARTS))
-            if name in parts or "outcome" in parts:
-                raise InputError("A step has at most one '### Predict' and then one '### Outcome'.")
+            if parts.keys() & _PARTS[_PARTS.index(name) :]:
+                raise InputError("A step has at most one '### Predict', one '### Outcome' and then one '### Write'.")
         parts[name] = section
-    if parts and "outcome" not in parts:
+    if "predict" in parts and "outcome" not in parts:
         raise LessonError(parts["predict"].line, "A prediction needs an '### Outcome' after it.")
     return parts
 
@@ -165,6 +191,8 @@ def _label(what: str, block: Sequence[Token]) -> str:
             raise InputError(f"{what} needs some words.")
         if any(Prose(block).numbers()):
             raise InputError(f"{what} cannot take a number from the run.")
+        if Prose(block).spans("formula", "image"):
+            raise InputError(f"{what} cannot hold a formula or a picture. For a plain dollar sign, write '\\$'.")
         return short_text(what, text, MAX_NAME)
 
 
@@ -203,6 +231,6 @@ def _take_commands(script: Script, section: _Section) -> Prose:
 
 def _text(section: _Section) -> Prose:
     tokens = [token for block in section.blocks if not _holds_commands(block) for token in block]
-    if sum(len(token.content) or 1 for token in tokens) > MAX_TEXT:
+    if sum(len(token.content) or 1 for token in tokens if token.type != "note") > MAX_TEXT:
         raise LessonError(section.line, f"At most {MAX_TEXT} characters of text fit under one heading.")
     return Prose(tokens)

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from evocore.base.errors import InputError
 from evocore.base.limits import MAX_ANSWER, MAX_ANSWERS, MAX_ANSWERS_TEXT, MAX_NAME, MAX_QUESTION, short_text
+
+AnswerKind = Literal["written", "prediction", "measured"]
+"""What was measured is a plain number, which a lesson read from the student's run."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Answer:
     question: str
     text: str
     """What was written, or the option that was chosen."""
-    kind: Literal["written", "prediction"] = "written"
+    kind: AnswerKind = "written"
     right: bool | None = None
     """Whether a prediction held, if the lesson says."""
 
@@ -29,8 +32,8 @@ class Answer:
         short_text("A question's key", self.key, MAX_NAME)
         short_text("A question", self.question, MAX_QUESTION)
         short_text("An answer", self.text, MAX_ANSWER)
-        if self.kind not in ("written", "prediction") or not isinstance(self.right, bool | None):
-            raise InputError("An answer's kind must be 'written' or 'prediction', and `right` True, False or None.")
+        if self.kind not in get_args(AnswerKind) or not isinstance(self.right, bool | None):
+            raise InputError("An answer's kind is 'written', 'prediction' or 'measured', and `right` a bool or None.")
 
     @property
     def place(self) -> tuple[str, str]:

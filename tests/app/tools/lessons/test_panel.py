@@ -270,12 +270,43 @@ def test_a_run_that_overtakes_the_lessons_own_is_left_alone(drive, path):
 def test_on_a_small_projector_a_highlighted_setting_stands_above_the_plots_and_works(lecturer, drive):
     window = drive.window
     assert not window.controls.strip.isVisible()
-    window.appearance.set_projector(True)
-    window.showNormal()
-    window.resize(1024, 768)
-    drive.until(lambda: window.width() == 1024 and window.controls.strip.isVisible())
+    lecturer.resize(1024, 768, projector=True)
     drive.type(window.controls.strip_rows["weight_mutation_rate"].editor, "2%")
     assert drive.settle().settings.weight_mutation_rate == 0.02
     assert window.views.width() > 0.65 * window.width()
     drive.click(lecturer.panel.leave)
     assert not window.controls.strip.isVisible()
+
+
+def test_an_answers_number_is_its_key_except_while_typing_and_a_lectures_votes_are_not_saved(lecturer, drive):
+    answers = lecturer.panel.card.answers
+    drive.press(Qt.Key.Key_2)
+    drive.write(drive.window.controls.rows["weight_mutation_rate"].editor, "1")
+    assert [entry.button.isChecked() for entry in answers] == [False, True]
+    assert drive.window.worksheet.answers == ()
+
+
+def test_another_seed_has_the_same_changes_and_moves_with_the_run(drive, path):
+    commands = "run to: 5\nset: selection = none\nrun to: 10\ncompare: seed 8\nrun to: 20"
+    numbers = "{error_total of seed 8} {error_total at 3} {seed of seed 8}"
+    path.write_text(f"{LESSON.partition('highlight')[0]}{commands}\n```\n{numbers}", "utf-8")
+    lecturer = Lecturer(drive)
+    lecturer.open(path)
+    other = Run.start("what-where-weights", 8, {"population": 10})
+    other.advance(5)
+    other.change(selection="none")
+    other.advance(15)
+    assert digest(drive.session.status.compared[1].state) == other.digest
+    quoted = [float(word) for word in lecturer.text(lecturer.panel.card.opening).split()]
+    assert quoted == pytest.approx([other.stats["error_total"], headless(3).stats["error_total"], 8], rel=0.006)
+
+
+def test_projected_type_is_as_large_as_lets_the_step_fit(drive, path):
+    path.write_text("# T\n## Short\nA word.\n## Long\n" + "Some words. " * 60, "utf-8")
+    lecturer = Lecturer(drive)
+    lecturer.open(path)
+    lecturer.resize(1920, 1080, projector=True)
+    card, largest = lecturer.panel.card, lecturer.panel.card.type_size
+    lecturer.go("Next")
+    assert 22 < card.type_size < 34 < largest
+    assert 0.8 * card.height() < card.opening.geometry().bottom() <= card.height()

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evocore import InputError
+from evocore import InputError, Run
 from evogui.cli import main
 from evogui.tools.lessons.actions import ChangeSettings, RunTo
 from evogui.tools.lessons.commands import MAX_COMMANDS
@@ -39,6 +39,7 @@ HARMLESS_TAGS = {
         "tr",
         "th",
         "td",
+        "div",
     ]
 }
 
@@ -68,11 +69,7 @@ def tags_of(html):
 
 
 def assert_harmless(lesson):
-    texts = [
-        lesson.summary,
-        *(half_step.text for half_step in scenes(lesson)),
-        *(step.question for step in lesson.steps),
-    ]
+    texts = [lesson.summary, *(text for step in lesson.steps for text in step.texts)]
     for tag, attributes in tags_of("".join(text.html() for text in texts if text)):
         assert tag in HARMLESS_TAGS
         assert not any(name in ("src", "href", "background") or "url" in value for name, value in attributes)
@@ -91,11 +88,32 @@ def assert_harmless(lesson):
         (HEAD + "### Prediction", 3, "Did you mean 'Predict'?"),
         (HEAD + "### Predict\nWhy?", 3, "needs an '### Outcome'"),
         (HEAD + "### Outcome\n### Predict", 4, "and then one"),
+        (HEAD + "### Write\nWhy?\n### Outcome", 5, "and then one"),
+        (HEAD + "### Write\n<!-- Why? -->", 3, "needs a question"),
+        (block() + "### Write\nWhy?\n```\nrun to: 5\n```", 8, "Commands belong above"),
         (HEAD + "### Predict\n" + "- a\n" * 9 + "### Outcome", 3, "at most 8 answers"),
         (HEAD + "### Predict\n- [x]\n### Outcome", 4, "needs some words"),
         (HEAD + "```\npreset: what-where-weights\n\n## Next", 3, "never ends"),
         (HEAD + "- item\n  ```\n  seed: 1\n  ```", 4, "inside a list"),
-        (HEAD + "One\ntwo ![a picture](secret.png)", 4, "cannot show pictures"),
+        (HEAD + "One\ntwo ![a picture](secret.png)", 4, "Cannot read"),
+        (HEAD + "<!-- One\ntwo -->\nThree $\\frakk{1}$", 5, "Unknown symbol"),
+        (HEAD + "$\\hspace{9999}x$", 3, "far too large"),
+        (HEAD + "$\\,$", 3, "is empty"),
+        (HEAD + "$" + "{" * 6 + "x" + "}" * 6 + "$", 3, "levels of curly brackets"),
+        (HEAD + "### Predict\n- $x$\n### Outcome", 4, "cannot hold a formula"),
+        (HEAD + "One\ntwo <!-- three\n\nfour -->", 4, "never ends"),
+        (HEAD + "<!-- The answer is 3", 3, "never ends"),
+        (block("seed: personel"), 5, "Did you mean 'personal'?"),
+        (block("compare: seed 1"), 5, "has seed 1 itself"),
+        (block("compare: seed 2", "set: selection = none"), 6, "would miss this change"),
+        (HEAD + "```\nexample: what-where-fixed\ncompare: seed 2\n```", 5, "Begin with 'preset'"),
+        (block("control: student", "run to: 5"), 6, "the student's now"),
+        (block("control: student", "set: population = 5"), 6, "cannot change in mid-run"),
+        (block("control: teacher"), 5, "Write 'control: student'"),
+        (block("minutes: 3", "minutes: 4"), 6, "only one 'minutes'"),
+        (block("page: development"), 5, "Unknown page"),
+        (block("demo: develop"), 5, "Unknown demo"),
+        (block("run to: 5") + "{error_what at 6}", 7, "no step 6 yet"),
         (HEAD + ">" * 30 + " deep", 3, "nested too deeply"),
         (HEAD + "```\nrun to: 5\n```", 4, "no run yet"),
         (HEAD + "```\npreset: what-where-wieghts\n```", 4, "Did you mean 'what-where-weights'?"),
@@ -213,7 +231,9 @@ def test_html_and_links_are_shown_as_text():
 def test_a_mangled_lesson_is_refused_or_harmless(data):
     """For a long hunt: LESSON_FUZZ=100000 pytest --timeout 0 tests/app/tools/lessons/test_reading.py -k mangled"""
     lines = SAMPLE.split("\n")
-    pieces = st.sampled_from([*lines, "<img src=x>", "[a](b)", "|a|\n|-|", "> ", "1. ", "---"]) | st.text(max_size=8)
+    marks = ["<img src=x>", "[a](b)", "![a](b)", "|a|\n|-|", "> ", "1. ", "---", "<!--", "-->", "$", "$$", "$x^", "\\"]
+    commands = ["### Write", "control: student", "seed: personal", "compare: next seed", "{step at 3 of seed 2}"]
+    pieces = st.sampled_from([*lines, *marks, *commands]) | st.text(max_size=8)
     for place, piece, replaced in data.draw(
         st.lists(st.tuples(st.integers(0, len(lines) - 1), pieces, st.booleans()), max_size=4)
     ):
@@ -252,3 +272,52 @@ def test_a_table_of_points_is_found_beside_the_lesson(tmp_path):
     commands = "preset: plasticity-g1\nset: points = pets.csv\nrun to: 1\nset: points = moons\nset: points = pets.csv"
     (tmp_path / "pets.md").write_text(f"# Pets\n\n## Learn them\n\n```\n{commands}\n```\n\nLook.\n", "utf-8")
     assert repr(read_lesson(tmp_path / "pets.md")).count('"labels":["cat","dog"]') >= 2
+
+
+@pytest.mark.parametrize(
+    "text", ["$5 or $10", "$5-$10", "5$ or 10$", "5$/10$", "US$5, US$6", r"\$x\$", "`$x$`", "$ x $", "$5 and `a$`"]
+)
+def test_prices_stay_text(text):
+    shown = parse_lesson(HEAD + text).steps[0].opening.text
+    assert (shown.spans("formula"), shown.plain()) == ([], text.replace("\\", "").replace("`", ""))
+
+
+def test_a_formula_is_found_among_prices_and_its_brackets_and_stars_are_its_own():
+    shown = parse_lesson(HEAD + "For $5, $a_{step}*b*c$ and\n$$\nx^2\n$$").steps[0].opening.text
+    assert [span.content.strip() for _, span in shown.spans("formula")] == ["a_{step}*b*c", "x^2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Seen <!-- secret --> too",
+        "Seen\n<!-- secret\n\n## No step\n```\nrun to: 5\n```\n![](a.png) -->\ntoo",
+        "<!-- secret --> Seen too",
+        "- Seen\n  <!-- secret -->\n- too",
+        "> Seen\n> <!-- secret -->\n> too",
+    ],
+)
+def test_a_note_is_for_the_teacher_alone(text):
+    (step,) = parse_lesson("<!-- first -->\n" + HEAD + text).steps
+    assert (step.opening.text.plain(), step.opening.text.notes()[0][:6]) == ("Seen too", "secret")
+    assert "secret" not in step.opening.text.html()
+
+
+def test_a_note_in_an_answer_or_heading_is_left_out_and_one_in_backticks_is_shown():
+    (step,) = parse_lesson("# T\n## A <!-- b -->\n`<!-- c -->`\n### Predict\n- d <!-- e -->\n### Outcome").steps
+    assert (step.title, step.opening.text.plain(), step.options[0].text) == ("A", "<!-- c -->", "d")
+
+
+def test_the_command_line_prints_the_notes_and_the_range_of_each_number_over_seeds(tmp_path, capsys):
+    path = tmp_path / "mine.md"
+    commands = block("seed: personal", "set: population = 6", "run to: 4", "compare: seed 9")
+    path.write_text(commands + "{error_total} {error_best at 0 of seed 9} {seed}\n<!-- Ask why. -->")
+    assert main(["lesson", str(path)]) == 0
+    assert "Note: Ask why." in capsys.readouterr().out
+    assert main(["lesson", str(path), "--seeds", "3", "--threads", "1"]) == 0
+    own, others = ([Run.start("what-where-weights", seed + n, {"population": 6}) for n in range(3)] for seed in (1, 9))
+    for run in own:
+        run.advance(4)
+    rows = [line.split()[-3:] for line in capsys.readouterr().out.splitlines()[2:]]
+    expected = sorted(run.stats["error_total"] for run in own), sorted(run.stats["error_best"] for run in others)
+    assert [list(map(float, row)) for row in rows] == [pytest.approx(each, rel=0.006) for each in expected]

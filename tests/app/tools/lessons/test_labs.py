@@ -1,0 +1,177 @@
+"""A student's way through a lab: the personal seed, the answers, their own run, and the file that they hand in."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from app.driving import Driver
+from app.lecturing import Lecturer
+from evocore import Run, personal_seed
+from evocore.base.limits import MAX_ANSWER
+from evocore.model.experiment import digest
+
+LAB = """\
+# Lab
+## Watch
+```
+preset: plasticity-ss
+seed: personal
+set: population = 4
+minutes: 5
+```
+### Predict
+Will it fall?
+- [x] Yes
+- [ ] No
+### Outcome
+```
+run to: 2
+```
+It is {error_mean} at {step}.
+### Write
+Why?
+## Drive
+```
+preset: what-where-weights
+seed: personal
+set: population = 10
+run to: 20
+control: student
+minutes: 10
+```
+### Predict
+What will you find?
+### Outcome
+Try it.
+## Hand in
+### Write
+And?
+"""
+NAME = "Student One"
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "lab.md").write_text(LAB, "utf-8")
+    return tmp_path / "lab.md"
+
+
+@pytest.fixture
+def student(drive, path):
+    drive.window.worksheet.set_name(NAME)
+    student = Lecturer(drive)
+    student.open(path)
+    return student
+
+
+def answers(source):
+    return {answer.key: answer.text for answer in source.answers}
+
+
+def turn_to(student, number):
+    student.panel.step_menu.actions()[number - 1].trigger()
+    student.drive.finish_jobs()
+    return student.wait()
+
+
+def drive_the_run(student):
+    """Returns the picture of the student's work."""
+    turn_to(student, 2)
+    student.session.seek(10)
+    student.session.change(weight_mutation_rate=0.01)
+    student.drive.run_to(30)
+    assert not student.panel.drift.isVisible()
+    return student.picture
+
+
+def test_a_lab_asks_for_a_name_and_runs_on_its_seed(drive, path):
+    student = Lecturer(drive)
+    student.panel.open_file(path)
+    drive.type(drive.dialog().findChild(QLineEdit), NAME)
+    drive.until(lambda: student.panel.bookmark)
+    assert student.wait().seed == personal_seed(NAME)
+    assert student.panel.lesson_title.text() == "Lab\nMinutes 0 to 5 of 15"
+    drive.window.worksheet.set_name("Student Two")
+    student.panel.restore.click()
+    assert student.wait().seed == personal_seed("Student Two")
+
+
+def test_a_prediction_comes_first_and_stands_once_it_is_tested(student, drive):
+    assert (student.panel.forward.text(), student.panel.forward.isEnabled()) == ("Predict first", False)
+    drive.press(Qt.Key.Key_1)
+    drive.press(Qt.Key.Key_2)
+    student.go("Run it", "Back")
+    drive.press(Qt.Key.Key_1)
+    drive.click(student.panel.card.answers[0])
+    prediction = drive.window.worksheet.answer("Lab", "1")
+    assert (prediction.question, prediction.text, prediction.right) == ("Will it fall?", "No", False)
+
+
+def test_the_file_holds_every_answer_and_the_students_run_and_brings_them_back(student, drive, path, open_window):
+    card = student.panel.card
+    drive.press(Qt.Key.Key_1)
+    errors = student.go("Run it").stats["error_mean"]
+    drive.write(card.written, " 1 <b>cause")
+    work = drive_the_run(student)
+    drive.write(card.guess, "less")
+    student.go("Reveal", "Next")
+    assert (student.picture, card.footnote.text()) == (work, "")
+    student.press("Save my file")
+    drive.choose_file(path.with_suffix(".evo"))
+    drive.until(lambda: drive.window.document.path)
+    saved = Run.load(path.with_suffix(".evo"))
+    given = answers(saved)
+    assert float(given.pop("1 error_mean")) == pytest.approx(errors, rel=0.006)
+    assert given == {"1": "Yes", "1a": " 1 <b>cause", "2": "less"}
+    assert (saved.author, saved.seed, saved.digest) == (NAME, personal_seed(NAME), work[0])
+
+    later = Driver(open_window(), drive.qtbot)
+    later.start("what-where-fixed")
+    later.window.document.open(path.with_suffix(".evo"))
+    later.until(lambda: later.window.document.path)
+    student = Lecturer(later)
+    student.open(path)
+    assert (student.title, student.picture, student.panel.card.guess.toPlainText()) == ("Drive", work, "less")
+    assert later.window.document.path
+    turn_to(student, 1)
+    assert (student.panel.card.verdict.text(), student.panel.card.written.toPlainText()) == ("✓ Yes", " 1 <b>cause")
+    turn_to(student, 3)
+    assert student.picture == work
+
+
+def test_going_back_to_another_part_shelves_the_students_run_once_and_it_comes_back(student, drive):
+    work = drive_the_run(student)
+    for _ in range(2):
+        assert turn_to(student, 1).preset == "plasticity-ss"
+        turn_to(student, 3)
+        assert (student.picture, drive.session.unsaved) == (work, True)
+    assert [Run.load(item.path).digest for item in drive.window.shelf.items] == [work[0]]
+    assert student.panel.card.footnote.text() == "Not answered yet: steps 1, 2."
+
+
+def test_a_restart_is_the_students_own_but_another_seed_is_pointed_out(student, drive):
+    drive_the_run(student)
+    drive.start("what-where-weights", personal_seed(NAME), population=12)
+    own = digest(drive.run_to(5).state)
+    assert digest(turn_to(student, 3).state) == own
+    drive.start("what-where-weights", 5)
+    drive.click(student.panel.restore)
+    assert (digest(student.wait().state), student.panel.drift.isVisible()) == (own, False)
+
+
+def test_answers_outlast_other_presets_and_lessons_and_one_too_long_is_pointed_out(student, drive, path):
+    turn_to(student, 3)
+    box = student.panel.card.written
+    drive.write(box, "mine")
+    box.insertPlainText("x" * MAX_ANSWER)
+    assert "at most" in student.panel.problem.text()
+    assert len(box.toPlainText()) > MAX_ANSWER
+    box.setPlainText("mine")
+    assert not student.panel.problem.isVisible()
+    drive.click(student.panel.leave)
+    drive.start("what-where-fixed")
+    drive.press(Qt.Key.Key_2)
+    drive.until(lambda: student.panel.bookmark)
+    student.wait()
+    student.open(path)
+    assert (student.title, box.toPlainText()) == ("Hand in", "mine")

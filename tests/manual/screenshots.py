@@ -24,7 +24,7 @@ from evogui.window.opening import application, prepare_drawing, print_unless_uns
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 SIZE, GIF_SIZE = (1280, 720), (960, 540)
-COLOURS = 128
+COLOURS = 256
 GIF_PICTURES, PICTURES_OF_A_RUN = 18, 4
 STILL_MS, MOVING_MS = 2200, 300
 

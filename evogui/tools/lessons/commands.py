@@ -29,8 +29,8 @@ _COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^#.*")
 class Script:
     """Takes a lesson's commands in order, and cuts them into half-steps."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, title: str, folder: Path) -> None:
+        self._title, self._folder = title, folder
         self._rehearsal: Rehearsal | None = None
         self._look = Look()
         self._count = 0
@@ -91,7 +91,7 @@ class Script:
             raise LessonError(self._line, f"{both[0]} cannot be both highlighted and hidden.")
         self.check_numbers(text)
         start, moves = (self._rehearsal.start, tuple(self._rehearsal.moves)) if self._rehearsal else (None, ())
-        students = self._rehearsal is not None and self._rehearsal.students
+        students = self._rehearsal.students if self._rehearsal else ""
         half_step = HalfStep(text, start, moves, self._inherited, self._look, students)
         self._inherited, self._given, self._look = len(moves), set(), replace(self._look, demo=None)
         return half_step
@@ -162,7 +162,7 @@ class Script:
         if text.lower() != "student":
             raise InputError(f"Write 'control: student', not {text!r}. The lesson takes over again with its next run.")
         self._once("control")
-        self._run.hand_over()
+        self._run.hand_over(f"{self._title}, line {self._line}")
 
     def _minutes(self, text: str) -> None:
         if self.minutes:

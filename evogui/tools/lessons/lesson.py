@@ -29,8 +29,8 @@ class HalfStep:
     inherited: int
     """This many of the moves were made by earlier half-steps."""
     look: Look
-    students: bool = False
-    """After the moves, the run is the student's to change, and the lesson leaves it as it finds it."""
+    students: str = ""
+    """If the run is the student's to change after the moves, a name for it that outlasts reading the file again."""
 
     @property
     def personal(self) -> bool:

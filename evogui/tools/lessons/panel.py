@@ -238,7 +238,7 @@ class LessonsPanel(ToolWidget):
 
     def _show_drift(self) -> None:
         if astray := self.player.astray:
-            problem, cure = _DRIFT[self.bookmark is not None and self.bookmark.half_step.students]
+            problem, cure = _DRIFT[bool(self.bookmark and self.bookmark.half_step.students)]
             self._drift_text.setText(problem)
             self.restore.relabel(cure)
         self.drift.setVisible(astray)

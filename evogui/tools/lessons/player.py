@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from evocore.model.frame import Frame
 from evogui.services.descriptor import Demo, app_descriptor
 from evogui.services.host import Host, ToolWidget
-from evogui.tools.lessons.actions import RunTo, Start, StartBranch, StartPreset
+from evogui.tools.lessons.actions import RunTo, StartBranch, StartPreset
 from evogui.tools.lessons.lesson import HalfStep, Look
 from evogui.tools.lessons.lesson_run import LessonRun
 from evogui.tools.lessons.students_runs import StudentsRuns
@@ -40,8 +40,8 @@ class Player(QObject):
         self.host, self._session = host, host.session
         self.run = LessonRun(self._session)
         self._students = StudentsRuns(host)
-        self._driven: Start | None = None
-        """That of the run which the student is driving."""
+        self._driven: HalfStep | None = None
+        """The half-step on show, once it has handed its run to the student."""
         self.phase = Phase.READY
         self._half_step: HalfStep | None = None
         self._look = Look()
@@ -62,9 +62,8 @@ class Player(QObject):
         to the run leaves the user's changes in it, unless it is set `afresh`.
         """
         moves = half_step.moves[: half_step.inherited] if watched else half_step.moves
-
-        start, seed = half_step.start, self.host.worksheet.seed or 1
-        drives_on = half_step.students and start is self._driven and not afresh
+        start = half_step.start
+        drives_on = self._driven is not None and self._driven.students == half_step.students and not afresh
 
         def accept() -> None:
             self.stop()
@@ -91,20 +90,20 @@ class Player(QObject):
             if self._wanted is not decide:  # The user has turned elsewhere meanwhile.
                 return
             accept()
-            if half_step.students and (latest := self._students.latest(start)):
+            if latest := self._students.latest(half_step):
                 self._await(lambda then: self._session.open(latest, then), bring_back)
             else:
-                self._await(lambda then: self.run.begin(start, moves, seed, then), self._set_up)
+                self._await(lambda then: self.run.begin(start, moves, self._students.seed, then), self._set_up)
 
         def decide() -> None:
             if start is None:
                 carry_on()
-            elif half_step.students and self._is_students(start, drives_on):
+            elif half_step.students and self._is_students(half_step, drives_on):
                 accept()
                 adopt()
-            elif self._on_the_way(half_step, len(moves), seed, afresh):
+            elif self._on_the_way(half_step, len(moves), afresh):
                 carry_on()
-            elif self._leaves_students_work(half_step, seed):
+            elif self._leaves_students_work(half_step):
                 self._students.shelve(begin)
             else:
                 self.host.document.replace(begin, "the lesson replaces it")
@@ -120,8 +119,8 @@ class Player(QObject):
         if self._half_step is None or self._half_step.start is None or self.phase is not Phase.READY:
             return False
         if self._half_step.students:
-            return not self._students.on_show(self._half_step.start)
-        return not self.run.intact or self._other_student(self._half_step, self.host.worksheet.seed or 1)
+            return not self._students.on_show(self._half_step)
+        return not self.run.intact or self._other_student(self._half_step)
 
     def hurry(self) -> None:
         """Do the rest of the half-step flat out."""
@@ -158,31 +157,32 @@ class Player(QObject):
     def _holds_run(self) -> bool:
         return self._session.status is not None and self._session.status.serial == self.run.serial
 
-    def _other_student(self, half_step: HalfStep, seed: int) -> bool:
-        return half_step.personal and seed != self.run.personal_seed
+    def _other_student(self, half_step: HalfStep) -> bool:
+        return half_step.personal and self._students.seed != self.run.personal_seed
 
-    def _is_students(self, start: Start, drives_on: bool) -> bool:
-        """Whether the run on show is the student's own work on `start`, from this sitting or from a file."""
-        frame = self._session.frame
+    def _is_students(self, half_step: HalfStep, drives_on: bool) -> bool:
+        """Whether the run on show is the student's own work on that of `half_step`, made now or opened from a file."""
+        frame, start = self._session.frame, half_step.start
         assert frame is not None
+        assert isinstance(start, StartPreset)
         if drives_on:
-            return isinstance(start, StartPreset) and frame.preset == start.preset
-        return self._students.on_show(start) and not self._holds_run() and not self.host.document.blank
+            return frame.preset == start.preset
+        theirs = self._students.still_on_show(half_step) if self._holds_run() else not self.host.document.blank
+        return theirs and not self.run.intact and self._students.on_show(half_step)
 
-    def _leaves_students_work(self, half_step: HalfStep, seed: int) -> bool:
+    def _leaves_students_work(self, half_step: HalfStep) -> bool:
         """Either the run that they drive, or that of the file from which they go on with a lab."""
         if self._driven and self._students.on_show(self._driven):
             return not self.run.intact
-        own = half_step.personal and self._session.frame is not None and self._session.frame.seed == seed
+        own = half_step.personal and self._session.frame is not None and self._session.frame.seed == self._students.seed
         return own and self.host.document.path is not None and not (self._holds_run() or self._session.unsaved)
 
-    def _on_the_way(self, half_step: HalfStep, moves: int, seed: int, afresh: bool) -> bool:
+    def _on_the_way(self, half_step: HalfStep, moves: int, afresh: bool) -> bool:
         """Whether the half-step can be set from the run on show, which has made no more than `moves` yet."""
         run = self.run
         if not self._holds_run() or run.start is not half_step.start or run.moves_made > moves:
             return False
-        left_earlier = half_step.students and run.start and self._students.latest(run.start)
-        if left_earlier or self._other_student(half_step, seed):
+        if self._students.latest(half_step) or self._other_student(half_step):
             return False
         changed = self._session.unsaved and not self._driven
         return run.untouched or (run.moves_made == len(half_step.moves) and changed and not afresh)
@@ -238,7 +238,7 @@ class Player(QObject):
     def _finish(self) -> None:
         assert self._half_step
         self.run.keep()
-        self._driven = self._half_step.start if self._half_step.students else None
+        self._driven = self._half_step if self._half_step.students else None
         self._note_students_work()
         if demo := self._look.demo:
             self._demo = demo, self.host.show_tool(demo.page.key)
@@ -255,8 +255,8 @@ class Player(QObject):
             self.reveal()
 
     def _note_students_work(self) -> None:
-        if self._driven and not self.run.intact:
-            self._students.note(self._driven)
+        if self._driven:
+            self._students.note(self._driven, worked=not self.run.intact)
 
     def _follow(self) -> None:
         session, frame = self._session, self._session.frame

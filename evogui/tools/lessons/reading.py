@@ -71,8 +71,9 @@ def shipped_lessons() -> dict[str, Lesson]:
 
 def parse_lesson(text: str, folder: Path = Path(), check_formulas: bool = True) -> Lesson:
     """Paths in it start in `folder`. Raises `LessonError` at the first mistake."""
-    tokens, script = prose.parse(text, folder), Script(folder)
+    tokens = prose.parse(text, folder)
     cover, *sections = _sections(tokens)
+    script = Script(cover.title, folder)
     if check_formulas:
         _check_formulas(Prose(tokens))
     for token in tokens:

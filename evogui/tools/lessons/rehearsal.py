@@ -74,8 +74,8 @@ class Rehearsal:
         self._run = Run.start(replace(self.preset, experiment=_Hollow()), settings=settings, crew=Crew(1))
         self._run.advance(0 if isinstance(start, StartPreset) else example(start.name).steps)
         self._runs, self._compared = OpenRuns(self._run), Compare()
-        self.students = False
-        """The run has been handed to the student."""
+        self.students = ""
+        """The run's name, once it has been handed to the student."""
 
     @property
     def experiment(self) -> Experiment[Any]:
@@ -97,10 +97,10 @@ class Rehearsal:
         if (number.step or 0) > reached[name]:
             raise InputError(f"There is no step {number.step} yet: {name} has only come to {reached[name]}.")
 
-    def hand_over(self) -> None:
+    def hand_over(self, name: str) -> None:
         if not isinstance(self.start, StartPreset):
             raise InputError("A student's run begins with 'preset', not with an example.")
-        self.students = True
+        self.students = self.students or name
 
     def reseeded(self, seed: int | None) -> StartPreset:
         """The same beginning with another seed."""

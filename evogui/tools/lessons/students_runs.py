@@ -2,30 +2,46 @@
 
 from collections.abc import Callable
 
+from evocore.runs.run import DEFAULT_SEED
 from evocore.runs.snapshot import Snapshot
 from evogui.engine.open_runs import Status
 from evogui.services.host import Host
 from evogui.tools.lessons.actions import Start, StartPreset
+from evogui.tools.lessons.lesson import HalfStep
 
 
 class StudentsRuns:
     def __init__(self, host: Host) -> None:
         self._host, self._session = host, host.session
-        self._latest: dict[Start, Snapshot] = {}
+        self._latest: dict[str, Snapshot] = {}
+        self._serials: dict[str, int] = {}
         self._shelved: tuple[int, int] | None = None
         """The serial and revision of the run that is on the shelf as it stands."""
 
-    def on_show(self, start: Start) -> bool:
-        """Whether the run on show has the preset and the seed that `start` gives this student."""
-        return self._session.snapshot is not None and self._fits(start, self._session.snapshot)
+    @property
+    def seed(self) -> int:
+        """The personal seed. A name can be removed in mid-lab."""
+        return DEFAULT_SEED if (seed := self._host.worksheet.seed) is None else seed
 
-    def note(self, start: Start) -> None:
-        if self._session.snapshot and self.on_show(start):
-            self._latest[start] = self._session.snapshot
+    def on_show(self, half_step: HalfStep) -> bool:
+        """Whether the run on show has the preset and the seed that `half_step` gives this student."""
+        return self._session.snapshot is not None and self._fits(half_step.start, self._session.snapshot)
 
-    def latest(self, start: Start) -> Snapshot | None:
-        snapshot = self._latest.get(start)
-        return snapshot if snapshot and self._fits(start, snapshot) else None
+    def note(self, half_step: HalfStep, worked: bool) -> None:
+        """The student is at `half_step`."""
+        if (status := self._session.status) and self.on_show(half_step):
+            self._serials[half_step.students] = status.serial
+            if worked:
+                self._latest[half_step.students] = status.snapshot
+
+    def still_on_show(self, half_step: HalfStep) -> bool:
+        """Whether the run on show is the very one that the student last had there."""
+        status = self._session.status
+        return status is not None and self._serials.get(half_step.students) == status.serial
+
+    def latest(self, half_step: HalfStep) -> Snapshot | None:
+        snapshot = self._latest.get(half_step.students)
+        return snapshot if snapshot and self._fits(half_step.start, snapshot) else None
 
     def mark_shelved(self) -> None:
         self._shelved = _version(self._session.status)
@@ -43,9 +59,8 @@ class StudentsRuns:
         else:
             self._host.shelf.freeze(shelved)
 
-    def _fits(self, start: Start, snapshot: Snapshot) -> bool:
-        seed = self._host.worksheet.seed or 1
-        wanted = (start.preset, start.seed_for(seed)) if isinstance(start, StartPreset) else None
+    def _fits(self, start: Start | None, snapshot: Snapshot) -> bool:
+        wanted = (start.preset, start.seed_for(self.seed)) if isinstance(start, StartPreset) else None
         return wanted == (snapshot.preset, snapshot.seed)
 
 

@@ -1,5 +1,7 @@
 """A student's way through a lab: the personal seed, the answers, their own run, and the file that they hand in."""
 
+import random
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
@@ -175,3 +177,27 @@ def test_answers_outlast_other_presets_and_lessons_and_one_too_long_is_pointed_o
     student.wait()
     student.open(path)
     assert (student.title, box.toPlainText()) == ("Hand in", "mine")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_however_a_student_wanders_their_latest_work_is_at_the_last_step(student, drive, path, seed):
+    dice, work = random.Random(seed), drive_the_run(student)
+    for _ in range(10):
+        deed = dice.choice(["turn", "turn", "work", "work from the list", "save"])
+        if deed == "turn":
+            turn_to(student, dice.randint(1, 3))
+        elif deed == "save":
+            drive.window.document.save_to(path.with_suffix(".evo"), regardless=True)
+            drive.finish_jobs()
+        else:
+            turn_to(student, 3)
+            assert student.picture == work
+            if deed != "work":
+                student.panel.show_list()
+            drive.run_to(drive.session.frame.step + 1)
+            work = student.picture
+            if deed != "work":
+                student.panel.open_file(path, 2)
+                student.wait()
+    turn_to(student, 3)
+    assert student.picture == work

@@ -99,7 +99,7 @@ class Lecture(Lecturer):
     def end(self):
         assert self.panel.forward.text() in ("Next lesson", "Finish")
         assert not self.session.unsaved
-        assert [fault for fault in self.faults if ": in '" not in fault] == []
+        assert self.faults == []
 
     def page(self, key):
         assert self.window.workspace.page == key
@@ -371,5 +371,5 @@ def test_the_lab(lecture):
     write_and_turn_to("Is that just your seed?")
     write_and_turn_to("Your own experiment")
     write_and_turn_to("Hand in")
-    assert (lecture.panel.forward.text(), card.footnote.text()) == ("Save my file", "")
+    assert (lecture.panel.forward.text(), card.footnote.text(), lecture.faults) == ("Save my file", "", [])
     assert {answer.kind for answer in worksheet.answers} == {"prediction", "written", "measured"}

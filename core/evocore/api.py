@@ -17,12 +17,15 @@ from evocore.runs.snapshot.answers import Answer
 from evocore.runs.snapshot.reading import Summary, read_snapshot, read_summary
 from evocore.runs.sources import open_source
 from evocore.runs.tables import write_history
+from evocore.studies.collecting.gathering import collect
+from evocore.studies.collecting.results import ClassResults
 from evocore.studies.sweep import Sweep
 
 __all__ = [
     "Answer",
     "Cancelled",
     "Change",
+    "ClassResults",
     "Crew",
     "Frame",
     "InputError",
@@ -32,6 +35,7 @@ __all__ = [
     "Summary",
     "Sweep",
     "__version__",
+    "collect",
     "evaluate",
     "network_arrays",
     "open_source",

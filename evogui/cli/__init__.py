@@ -27,6 +27,7 @@ COMMANDS = {
     "reproduce": "Repeat both papers' experiments and write a report.",
     "export": "Write a snapshot as a figure, a GIF or a table, or one of its networks as arrays.",
     "lesson": "Check a lesson file for mistakes, or try it on many seeds.",
+    "collect": "Gather a class's snapshots into tables and a figure.",
 }
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from evocore.base.errors import Cancelled, InputError
+from evocore.base.outputs import same_file
 from evogui.cli import options
 from evogui.cli.interrupts import INTERRUPTED, Interrupts
 from evogui.cli.output import command_line
@@ -82,6 +83,8 @@ def _opened(arguments: argparse.Namespace, settings: dict[str, str], crew: "Crew
     run = open_source(arguments.source, seed, settings, crew)
     if arguments.author is not None:
         if identity(run.author) not in ("", identity(author)) and run.answers:
+            if arguments.out and same_file(arguments.out, arguments.source) and not arguments.force:
+                raise InputError(f"{arguments.out} holds the answers of {run.author}. Give --out another name.")
             print(f"evogui: The answers of {run.author} do not pass to another author.", file=sys.stderr)
             run.answers = ()
         run.author = author

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from evocore.base.version import VERSION
 from evocore.model.catalogue import preset_of
+from evocore.model.experiment import Experiment
 from evocore.studies.sweep_plan import SweepPlan
 from evocore.studies.sweep_results import SweepResults
 from evogui.plots.data import Array, Axis, Band, Chart, Crowd, Key, Layer, Line, Marks, Plot, Rule, Targets
@@ -20,15 +22,15 @@ RUN = "run"
 """The kind of a picked run. Its id counts through the conditions, and within each through the seeds."""
 _MOST_NAMED = 16
 _MOST_CURVES = 40
-_SETTLING = 0.02
+SETTLING = 0.02
 """The first steps' values are far above the rest, so this share of a curve does not set its axis."""
 _LOG_BEYOND = 1000
 
 
 def curves_plot(results: SweepResults, statistic: str, theme: Theme) -> Plot:
     sweep, curves = results.sweep, results.curves(statistic)
-    steps, colours = sweep.curve_steps, _colours(sweep, theme)
-    y = _value_axis(sweep, statistic, curves[..., round(_SETTLING * len(steps)) :])
+    steps, colours = sweep.curve_steps, colours_for(len(sweep.conditions), theme)
+    y = value_axis(sweep.experiment, statistic, curves[..., round(SETTLING * len(steps)) :])
     bands: list[Layer] = []
     lines: list[Layer] = []
     for condition in _thinned(range(len(colours)), _MOST_CURVES):
@@ -48,7 +50,7 @@ def curves_plot(results: SweepResults, statistic: str, theme: Theme) -> Plot:
 def runs_plot(results: SweepResults, statistic: str, theme: Theme) -> Plot:
     """Every run at its last step; and beside it, the paired effect of the first varied setting."""
     sweep, last = results.sweep, results.last(statistic)
-    order, colours = shown_order(sweep), _colours(sweep, theme)
+    order, colours = shown_order(sweep), colours_for(len(sweep.conditions), theme)
     places = np.argsort(order)
     heights = places[:, None] + (np.arange(len(sweep.seeds)) - (len(sweep.seeds) - 1) / 2) * 0.5 / len(sweep.seeds)
     layers: list[Layer] = []
@@ -67,7 +69,11 @@ def runs_plot(results: SweepResults, statistic: str, theme: Theme) -> Plot:
     picks = Targets(RUN, Marks(last.ravel()[done], heights.ravel()[done], theme.text), done, tip)
     named = [(float(places[condition]), _name(sweep, condition)) for condition in _thinned(order, _MOST_NAMED)]
     y = Axis("", len(order) - 0.5, -0.5, ticks=named)
-    charts = [Chart(_value_axis(sweep, statistic, last), y, layers, [picks], "Each run, and the mean", RUN, width=1.5)]
+    charts = [
+        Chart(
+            value_axis(sweep.experiment, statistic, last), y, layers, [picks], "Each run, and the mean", RUN, width=1.5
+        )
+    ]
     if sweep.vary and sweep.shape[0] > 1:
         charts.append(_effects(results, statistic, theme, Axis("", y.low, y.high, ticks=named, numbered=False)))
     return Plot(
@@ -107,18 +113,18 @@ def _effects(results: SweepResults, statistic: str, theme: Theme, y: Axis) -> Ch
     return Chart(x, y, layers, [tips], "Paired effect", note="95% interval")
 
 
-def _value_axis(sweep: SweepPlan, statistic: str, values: Array) -> Axis:
-    name = statistic_of(sweep.experiment, statistic).name
+def value_axis(experiment: Experiment[Any], statistic: str, values: Array) -> Axis:
+    name = statistic_of(experiment, statistic).name
     known = values[~np.isnan(values)]
     low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
-    if low > 0 and high > _LOG_BEYOND * low and statistic in presentation_of(sweep.experiment).logarithmic:
+    if low > 0 and high > _LOG_BEYOND * low and statistic in presentation_of(experiment).logarithmic:
         return Axis(name, *decades(low, high), log=True)
     return Axis(name, -round_up(-low) if low < 0 else 0, round_up(1.03 * high) if high > 0 else 1)
 
 
-def _colours(sweep: SweepPlan, theme: Theme) -> list[str]:
-    """By condition. Too many to tell apart run from one colour to another instead."""
-    count, distinct = len(sweep.conditions), (*theme.series, theme.muted, theme.runs[1], theme.trail, theme.runs[3])
+def colours_for(count: int, theme: Theme) -> list[str]:
+    """Too many to tell apart run from one colour to another instead."""
+    distinct = (*theme.series, theme.muted, theme.runs[1], theme.trail, theme.runs[3])
     if count <= len(distinct):
         return list(distinct[:count])
     return [mix(theme.series[0], theme.series[1], round(condition / (count - 1), 1)) for condition in range(count)]

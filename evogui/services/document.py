@@ -272,14 +272,14 @@ class Document(QObject):
             (folder for folder in (*(path.parent for path in used), Path(documents)) if folder.is_dir()), Path.home()
         )
 
-    def ask_file_to_export(self, ending: str, kinds: str, then: Callable[[Path], object]) -> None:
-        """The suggested name ends in `ending`. The dialog opens where the last export went."""
+    def ask_file_to_export(self, ending: str, kinds: str, then: Callable[[Path], object], stem: str = "") -> None:
+        """The suggested name is `stem` or the run's, with `ending`. The dialog opens where the last export went."""
 
         def chosen(path: Path) -> None:
             self._export_folder = path.parent
             then(path)
 
-        suggestion = self._suggestion(ending)
+        suggestion = self.folder() / f"{stem}{ending}" if stem else self._suggestion(ending)
         if self._export_folder and self._export_folder.is_dir():
             suggestion = self._export_folder / suggestion.name
         dialogs.ask_file_to_save(self._window, "Export", suggestion, kinds, chosen)

@@ -1,6 +1,6 @@
 """The window, as its pages, panels and lessons see it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -59,3 +59,6 @@ class ToolWidget(QWidget):
 
     def open_file(self, path: Path) -> None:
         """A file of the kind that its `Tool` names was dropped on the window."""
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        """A folder, a zip or several files were dropped on the window."""

@@ -87,6 +87,22 @@ def ask_file_to_open(parent: QWidget, title: str, folder: Path, kinds: str, then
     present(dialog)
 
 
+def ask_files_to_open(
+    parent: QWidget, title: str, folder: Path, kinds: str, then: Callable[[list[Path]], object]
+) -> None:
+    dialog = QFileDialog(parent, title, str(folder), f"{kinds};;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.accepted.connect(lambda: then([*map(Path, dialog.selectedFiles())]))
+    present(dialog)
+
+
+def ask_folder(parent: QWidget, title: str, folder: Path, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title, str(folder))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    present(dialog)
+
+
 def ask_file_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str, then: Callable[[Path], object]) -> None:
     """The chosen name always has one of the endings in `kinds`: the one typed, or else that of the chosen kind."""
     dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)

@@ -106,6 +106,11 @@ def style_sheet(theme: Theme, points: float) -> str:
     QProgressBar {{ background: {border}; border: none; border-radius: 3px; max-height: 6px; color: transparent; }}
     QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 
+    QTableView {{ background: {surface}; color: {text}; border: none; outline: none;
+                  selection-background-color: {tint}; selection-color: {text}; }}
+    QTableView QHeaderView, QTableView QHeaderView::section {{ background: {surface}; color: {muted}; border: none; }}
+    QTableView QHeaderView::section {{ border-bottom: 1px solid {border}; padding: {gap // 2}px 3px; }}
+
     QMenuBar {{ background: {surface}; color: {text}; padding: 2px {gap}px 0; }}
     QMenuBar::item {{ background: transparent; border-radius: 5px; padding: 3px {2 * gap}px; }}
     QMenuBar::item:selected {{ background: {hover}; }}

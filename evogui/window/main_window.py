@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QMainWindow
 
+from evocore.base.outputs import holds_snapshot
 from evocore.base.plugins import FAILURES
 from evocore.model.catalogue import preset_of
 from evocore.model.settings import Settings
@@ -34,6 +35,7 @@ from evogui.window.busy_notice import BusyNotice
 from evogui.window.controls import Controls
 from evogui.window.menus import Menus
 from evogui.window.timeline import Timeline
+from evogui.window.tools import CLASS
 from evogui.window.transport import Transport
 from evogui.window.workspace import Workspace
 
@@ -115,6 +117,13 @@ class MainWindow(QMainWindow):
         else:
             self.document.open(path)
 
+    def open_dropped(self, paths: list[Path]) -> None:
+        first = paths[0]
+        if len(paths) > 1 or first.is_dir() or (first.suffix.lower() == ".zip" and not holds_snapshot(first)):
+            self.session.when_settled(lambda: self.show_tool(CLASS.key).open_files(paths))
+        else:
+            self.open_file(first)
+
     def show_tool(self, key: str) -> ToolWidget:
         return self.workspace.show_tool(key)
 
@@ -185,12 +194,12 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_file(event):
+        if _dropped_files(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_file(event):
-            self.drafts.before(lambda: self.open_file(path))
+        if paths := _dropped_files(event):
+            self.drafts.before(lambda: self.open_dropped(paths))
 
     def _only_stops(self, target: QObject, event: QEvent) -> bool:
         """Whether a click or key on `target` is one that halts the run or other work."""
@@ -256,6 +265,5 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("• " * self.document.unsaved + title.replace("[*]", "[*][*]"))
 
 
-def _dropped_file(event: QDropEvent) -> Path | None:
-    urls = event.mimeData().urls()
-    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None
+def _dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

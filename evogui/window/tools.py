@@ -17,6 +17,13 @@ def _lessons(host: Host) -> ToolWidget:
     return LessonsPanel(host)
 
 
+def _class(host: Host) -> ToolWidget:
+    from evogui.tools.class_results.page import ClassPage
+
+    return ClassPage(host)
+
+
+CLASS = Tool("class", "Class", _class, "A whole class's hand-ins, from a folder or a zip.")
 LESSONS = Tool(
     "lessons",
     "Lessons",
@@ -47,4 +54,4 @@ def open_first_lesson(host: Host) -> None:
 
 
 def tools_of(experiment: Experiment[Any]) -> list[Tool]:
-    return [*pages_of(experiment), LESSONS, *([PAPER] if descriptor(experiment.name).paper else []), SHELF]
+    return [*pages_of(experiment), CLASS, LESSONS, *([PAPER] if descriptor(experiment.name).paper else []), SHELF]

@@ -13,13 +13,16 @@ from PySide6.QtWidgets import (
     QInputDialog,
     QLineEdit,
     QMessageBox,
+    QPushButton,
     QSlider,
     QWidget,
 )
 from shiboken6 import isValid
 
-from app.driving import Driver
+from app.driving import Driver, drop
+from evocore import Answer
 from evogui.plots.reading import stops
+from evogui.services.name_dialog import NameDialog
 from evogui.widgets.fields import NumberField
 from evogui.widgets.plot import PlotWidget
 from evogui.window.goals import ThresholdDialog
@@ -149,6 +152,28 @@ class RandomUser(Driver):
             run = self.pick(runs, lambda stop: stop.id)
             self.click(page.runs, page.runs.position_of(run.x, run.y, run.chart).toPoint())
 
+    def collect(self):
+        """All that has been saved so far, with a damaged file among it."""
+        drop(self.window, self.folder)
+        self.answer_dialogs()
+        page = self.window.show_tool("class")
+        self.linger(2, unless=lambda: not page.busy)
+        for _ in range(5):
+            self.answer_dialogs()
+            tables = [each for each in (page.table, page.answers) if each.isVisible()]
+            if tables and self.random.random() < 0.3:
+                self.operate(self.pick((tables[0].viewport(), tables[0].horizontalHeader().viewport()), type))
+            else:
+                self.operate_any(
+                    each for each in page.findChildren(QWidget) if not isinstance(each, QPushButton) or not each.menu()
+                )
+
+    def sign(self):
+        self.window.worksheet.write(
+            Answer("Lab", self.pick("12"), "Why?", self.pick(TEXTS), self.pick(("written", "prediction")))
+        )
+        self.choose_from(self.menu("File"), "Your name")
+
     def save(self):
         self.choose_from(self.menu("File"), "Save")
 
@@ -224,6 +249,9 @@ class RandomUser(Driver):
             elif isinstance(dialog, ThresholdDialog):
                 self.operate(self.pick((dialog.statistic, dialog.relation), lambda choice: choice.accessibleName()))
                 self.type(dialog.value, self.pick(NUMBERS))
+            elif isinstance(dialog, NameDialog):
+                dialog.name.setText(self.pick(TEXTS))
+                self.operate_any([dialog.keep, dialog.keep, dialog.remove, dialog.lasting])
             else:
                 for field in dialog.findChildren(QLineEdit):
                     field.setText(self.pick(TEXTS))
@@ -234,7 +262,7 @@ class RandomUser(Driver):
         new = self.folder / f"file {next(self._numbers)}"
         if dialog.fileMode() == QFileDialog.FileMode.Directory:
             new.mkdir()
-        if dialog.fileMode() != QFileDialog.FileMode.ExistingFile:
+        if dialog.fileMode() not in (QFileDialog.FileMode.ExistingFile, QFileDialog.FileMode.ExistingFiles):
             self.choose_file(new)
         else:
             self.choose_file(self.pick(sorted(self.folder.glob("*.evo")), lambda path: path.name))

@@ -9,6 +9,7 @@ from time import monotonic
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
 from app.random_user import RandomUser
 from evocore import Crew, Run
@@ -32,6 +33,8 @@ ROUND = (
         "play_until",
         "go_to_best",
         "export",
+        "collect",
+        "sign",
     ),
 )
 REPLAY_SECONDS = 3
@@ -142,6 +145,8 @@ def test_random_actions(documents, open_window, qtbot, experiment):
     if "Use from here on" in user.dialog().text():  # A random stroke is still a draft.
         user.answer("Discard")
     user.answer("Save")
+    if user.dialogs(QMessageBox):  # The run is somebody else's.
+        user.answer("Mine")
     if user.dialogs():
         user.choose_file(documents / "last.evo")
     user.until(lambda: not window.isVisible())

@@ -35,6 +35,8 @@ LIMITS = (
     ("An answer", f"{limits.MAX_ANSWER:,} characters"),
     ("Answers in a snapshot", f"{limits.MAX_ANSWERS}, of {limits.MAX_ANSWERS_TEXT:,} characters with their questions"),
     ("Runs of a sweep", f"{limits.MAX_SWEEP_RUNS:,}"),
+    ("Files of a class", f"{limits.MAX_CLASS_FILES:,}"),
+    ("Hand-in, unpacked", f"{limits.MAX_HAND_IN_BYTES / 1e6:g} MB"),
     ("Circles of an evaluation", f"{MAX_CIRCLES:,}"),
     ("Threads", MAX_THREADS),
     ("Settings file", f"{limits.MAX_SETTINGS_BYTES / 1e6:g} MB"),

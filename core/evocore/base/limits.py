@@ -18,6 +18,11 @@ MAX_ANSWER = 10_000
 MAX_ANSWERS_TEXT = 200_000
 """Characters, over all the answers of a snapshot and their questions."""
 MAX_SWEEP_RUNS = 10_000
+MAX_CLASS_FILES = 20_000
+MAX_HAND_IN_BYTES = 300 * 10**6
+"""Unpacked. A larger snapshot is listed, and can be opened by itself."""
+USUAL_REPLAY_SECONDS = 600
+"""For verifying one hand-in, as its experiment estimates them on one core."""
 MAX_SETTINGS_BYTES = 10**6
 MAX_TEXT_BYTES = 32 * 10**6
 """For all the different texts that the settings of a run have held."""

@@ -70,7 +70,9 @@ def _write_row(sheet: Any, line: int, row: Iterable[object]) -> None:
             elif math.isinf(value):
                 sheet.write_string(line, column, str(value))
         elif isinstance(value, str):
-            if value:
+            if value.startswith("<r>") and value.endswith("</r>"):  # The library would copy it in as its own XML.
+                sheet.write_rich_string(line, column, value[0], value[1], value[2:])
+            elif value:
                 sheet.write_string(line, column, value)
         elif isinstance(value, bool):
             sheet.write_boolean(line, column, value)

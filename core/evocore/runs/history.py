@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from evocore.model.experiment import Rows
+from evocore.model.experiment import Array, Rows
 from evocore.model.frame import sealed
 
 
@@ -83,9 +83,12 @@ class History:
         return sealed(pieces[0] if len(pieces) == 1 else np.concatenate(pieces))
 
     def agrees(self, start: int, replayed: Rows) -> bool:
+        return not self.disagreements(start, replayed).any()
+
+    def disagreements(self, start: int, replayed: Rows) -> Array:
         """Statistics, unlike states, may differ in their last digits between machines. An old file lacks some."""
         recorded = self.between(start, start + len(replayed))
-        return bool((np.isclose(replayed, recorded, rtol=1e-9, atol=1e-12) | np.isnan(recorded)).all())
+        return ~(np.isclose(replayed, recorded, rtol=1e-9, atol=1e-12) | np.isnan(recorded))
 
     def cut(self, length: int) -> "History":
         """The first rows, of which there is at least one."""

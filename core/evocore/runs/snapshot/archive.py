@@ -33,8 +33,13 @@ _DAMAGE = (
 )
 
 
+class TooLarge(InputError):
+    """The file may be sound, but it is more than was allowed for."""
+
+
 @contextmanager
-def _reading(what: str) -> Iterator[None]:
+def reading(what: str) -> Iterator[None]:
+    """Turns whatever a damaged zip or array raises into an `InputError`."""
     try:
         yield
     except InputError:
@@ -48,20 +53,28 @@ def plausible(unpacked: int, packed: int) -> bool:
     return unpacked <= max(packed + _FREE_UNPACKED_BYTES, _MAX_EXPANSION * packed)
 
 
+def check_method(name: str, member: zipfile.ZipInfo) -> None:
+    """zipfile unpacks the other methods without any bound on memory."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{name} is packed with a method other than deflate.")
+
+
 class Archive:
     """Every method raises `InputError`, with a message that completes "Cannot open FILE: "."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, most_bytes: int = MAX_SNAPSHOT_BYTES) -> None:
         start = file.read(2)
         if start != b"PK":
             raise InputError("it is not an evogui snapshot." if start else "it is empty.")
         size = file.seek(0, os.SEEK_END)
-        with _reading("it"):
+        with reading("it"):
             self._zip = zipfile.ZipFile(file)
         self._members = {member.filename: member for member in self._zip.infolist()}
         unpacked = sum(member.file_size for member in self._members.values())
         if unpacked > MAX_SNAPSHOT_BYTES or not plausible(unpacked, size):
             raise InputError(f"it claims to unpack to {unpacked / 1e6:.0f} MB, far more than a snapshot of its size.")
+        if unpacked > most_bytes:
+            raise TooLarge(f"it holds {unpacked / 1e6:,.0f} MB, and the limit here is {most_bytes / 1e6:g} MB.")
 
     def inside(self, folder: str) -> "Archive":
         """The members of a folder, as if they were all."""
@@ -74,7 +87,7 @@ class Archive:
 
     def read(self, name: str, most_bytes: int) -> bytes:
         member = self._member(name, most_bytes)
-        with _reading(name), self._zip.open(member) as file:
+        with reading(name), self._zip.open(member) as file:
             return file.read(member.file_size)
 
     def array(self, name: str, spec: ArraySpec, gaps: Array | bool = False) -> Array:
@@ -82,7 +95,7 @@ class Archive:
         dtype = np.dtype(spec.dtype)
         size = math.prod(spec.shape) * dtype.itemsize
         member = self._member(name, MAX_SNAPSHOT_BYTES)
-        with _reading(name), self._zip.open(member) as file:
+        with reading(name), self._zip.open(member) as file:
             if np.lib.format.read_magic(file) != (1, 0):
                 raise ValueError("not the version of .npy that numpy.save writes for plain arrays")
             shape, _, found = np.lib.format.read_array_header_1_0(file, _MAX_HEADER_BYTES)
@@ -91,7 +104,7 @@ class Archive:
                 raise InputError(f"{name} must be {dtype} of shape {spec.shape}, not {instead:.100}.")
             if member.file_size - file.tell() != size:
                 raise ValueError("the header and the data disagree")
-        with _reading(name), self._zip.open(member) as file:  # Seeking back could switch off zipfile's checksum.
+        with reading(name), self._zip.open(member) as file:  # Seeking back could switch off zipfile's checksum.
             array = np.asarray(np.lib.format.read_array(file, allow_pickle=False), order="C")
         if not np.isfinite(array).all() and not (np.isfinite(array) | (np.isnan(array) & gaps)).all():
             raise InputError(f"{name} holds NaN or infinity.")
@@ -106,7 +119,5 @@ class Archive:
         member = self._members[name]
         if member.file_size > most_bytes:
             raise InputError(f"{name} is larger than the limit of {most_bytes / 1e6:g} MB.")
-        # zipfile unpacks the other methods without any bound on memory.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(f"{name} is packed with a method other than deflate.")
+        check_method(name, member)
         return member

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, zip_longest
 from operator import itemgetter
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from pydantic import ValidationError
@@ -67,7 +67,12 @@ def read_summary(path: AnyPath) -> Summary:
 def read_snapshot(source: AnyPath | bytes) -> Snapshot:
     """Read a file, or the result of `Snapshot.to_bytes`. Raises `InputError`."""
     with opened(source) as archive:
-        return replace(_snapshot(archive, host=None), files={fingerprint_of(archive)})
+        return _whole(archive)
+
+
+def snapshot_in(file: BinaryIO, most_bytes: int) -> Snapshot:
+    """Call it within `refusing`."""
+    return _whole(Archive(file, most_bytes))
 
 
 @contextmanager
@@ -209,6 +214,10 @@ def assembled(manifest: Manifest, branches: Sequence[Branch], guests: Sequence[S
         author_name(manifest.author),
         gathered(manifest.answers),
     )
+
+
+def _whole(archive: Archive) -> Snapshot:
+    return replace(_snapshot(archive, host=None), files={fingerprint_of(archive)})
 
 
 def _snapshot(archive: Archive, host: Manifest | None) -> Snapshot:

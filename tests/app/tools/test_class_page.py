@@ -1,0 +1,126 @@
+"""The Class page, through drops and clicks."""
+
+import pytest
+from openpyxl import load_workbook
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from app.driving import built, drop
+from evocore import Run
+from evocore.model.experiment import digest
+from evogui.plots.reading import stops
+from generated_class import generated_run, write_class, zipped
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = write_class(tmp_path_factory.mktemp("Generated"), 4, population=4)
+    other = generated_run(5, "plasticity-ss", steps=0, population=4)
+    other.rename("main", "Generated branch")
+    other.save(folder / "Generated other.evo")
+    generated_run(1, population=4).save(folder / "Generated twin.evo")
+    (folder / "Generated wreck.evo").write_bytes(b"PK")
+    return folder
+
+
+@pytest.fixture
+def page(window, drive, folder):
+    drop(window, folder)
+    drive.finish_jobs()
+    return built(window, "class")
+
+
+def column(table, name):
+    model = table.model()
+    return [row.cells[model.header.index(name)].text for row in table.rows]
+
+
+def click_row(drive, table, row):
+    table.scrollTo(index := table.model().index(row, 0))
+    drive.click(table.viewport(), table.visualRect(index).center())
+    drive.settle()
+
+
+def all_text(window, page):
+    """All that is on show or a hover away."""
+    widgets = [each for each in window.findChildren(QWidget) if each.isVisible()]
+    texts = [window.windowTitle(), *(each.toolTip() + each.accessibleName() for each in widgets)]
+    texts += [each.text() for each in widgets if isinstance(each, QLabel) and each is not page.question]
+    texts += [
+        cell.text + cell.help
+        for table in (page.table, page.answers)
+        if table.isVisible()
+        for row in table.rows
+        for cell in row.cells
+    ]
+    return " ".join(texts + [stop.tip for stop in stops(page.outcomes.plot)])
+
+
+def test_a_dropped_folder_is_tabulated_drawn_and_verified(page, drive):
+    assert column(page.table, "Identical to").count("Generated student 01") == 1
+    assert (page.against.currentData(), len(stops(page.outcomes.plot))) == ("weight_mutation_rate", 5)
+    drive.click(page.verify_button)
+    drive.finish_jobs()
+    assert sorted(column(page.table, "Check")) == [*["repeats"] * 6, "unreadable"]
+    assert page.state.text() == "7 hand-ins: 6 repeat, 1 unreadable. 1 is identical to another."
+    header = page.table.horizontalHeader()
+    page.table.horizontalHeader().setSortIndicator(
+        page.table.model().header.index("Weight mutation"), header.sortIndicatorOrder()
+    )
+    assert column(page.table, "Weight mutation") == ["0.001", "0.01", "0.01", "0.01", "0.1", "", ""]
+
+
+def test_every_subject_statistic_and_setting_can_be_drawn(page):
+    for subject in range(page.subject.count()):
+        page.subject.setCurrentIndex(subject)
+        for choice in (page.statistic, page.against) if page.against.isVisible() else ():
+            for index in range(choice.count()):
+                choice.setCurrentIndex(index)
+                assert stops(page.outcomes.plot)
+        page.grab()
+    assert len(column(page.answers, "Answer")) == 6
+    assert page.answers.rowHeight(0) < 3 * page.fontMetrics().height()
+
+
+def test_a_click_opens_a_copy_that_stays_its_authors(page, window, drive, folder, tmp_path):
+    window.worksheet.set_name("Teacher")
+    click_row(drive, page.table, column(page.table, "Who").index("Generated student 03"))
+    run = Run.load(next(folder.glob("*03*")))
+    assert (digest(window.session.frame.state), window.workspace.page, window.document.path) == (run.digest, None, None)
+    assert (window.worksheet.author, window.worksheet.answers) == (run.author, ())
+    drive.click(window.notices.showing()[0].buttons["Back to the class"])
+    page.grab()
+    dot = stops(page.outcomes.plot)[1]
+    drive.click(page.outcomes, page.outcomes.position_of(dot.x, dot.y).toPoint())
+    assert drive.settle().seed == page.results.hand_ins[dot.id].work.seed
+
+
+def test_the_projector_hides_whatever_gives_a_name_away(page, window, drive):
+    click_row(drive, page.table, column(page.table, "Who").index("Generated student 05"))
+    window.show_tool("class")
+    assert "Generated" in all_text(window, page)
+    drive.press(Qt.Key.Key_F5)
+    drive.settle()
+    for subject in range(page.subject.count()):
+        page.subject.setCurrentIndex(subject)
+        assert "Generated" not in all_text(window, page)
+    assert "Seed" not in page.table.model().header
+    click_row(drive, page.answers, 0)
+    assert window.session.snapshot.author.startswith("Hand-in")
+    assert "Generated" not in all_text(window, page)
+
+
+def test_a_zip_is_exported_and_an_empty_folder_leaves_it_on_show(window, drive, folder, tmp_path):
+    drop(window, zipped(tmp_path / "course.zip", [(path.name, path.read_bytes()) for path in folder.iterdir()]))
+    drive.finish_jobs()
+    page = built(window, "class")
+    (tmp_path / "empty").mkdir()
+    drop(window, tmp_path / "empty")
+    assert "no snapshot" in drive.answer("OK")
+    drive.choose("A row for each answer…", menu=page.table_button.menu())
+    drive.choose_file(tmp_path / "answers.xlsx")
+    drive.click(page.export_button)
+    drive.choose_file(tmp_path / "class.svg")
+    drive.finish_jobs()
+    assert load_workbook(tmp_path / "answers.xlsx").active.max_row == 13
+    assert "5 hand-ins" in (tmp_path / "class.svg").read_text("utf-8")

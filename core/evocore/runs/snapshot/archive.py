@@ -1,5 +1,6 @@
 """A zip from a stranger: no part is read before its size is known to be the expected one."""
 
+import io
 import math
 import os
 import tokenize
@@ -8,7 +9,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import BinaryIO
+from functools import lru_cache
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -19,6 +21,9 @@ from evocore.model.experiment import Array, ArraySpec
 _FREE_UNPACKED_BYTES = 64 * 10**6
 _MAX_EXPANSION = 10
 _MAX_HEADER_BYTES = 4096
+_OPENING_BYTES = 10
+"""Of a `.npy` file: its mark, its version, and in the last two the length of its header."""
+_CHUNK_BYTES = 2**20
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -59,6 +64,15 @@ def check_method(name: str, member: zipfile.ZipInfo) -> None:
         raise InputError(f"{name} is packed with a method other than deflate.")
 
 
+@lru_cache(maxsize=64)
+def _header(data: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """Every checkpoint repeats the same few, and parsing one takes longer than reading most arrays."""
+    file = io.BytesIO(data)
+    if np.lib.format.read_magic(file) != (1, 0):
+        raise ValueError("not the version of .npy that numpy.save writes for plain arrays")
+    return np.lib.format.read_array_header_1_0(file, _MAX_HEADER_BYTES)
+
+
 class Archive:
     """Every method raises `InputError`, with a message that completes "Cannot open FILE: "."""
 
@@ -96,16 +110,18 @@ class Archive:
         size = math.prod(spec.shape) * dtype.itemsize
         member = self._member(name, MAX_SNAPSHOT_BYTES)
         with reading(name), self._zip.open(member) as file:
-            if np.lib.format.read_magic(file) != (1, 0):
-                raise ValueError("not the version of .npy that numpy.save writes for plain arrays")
-            shape, _, found = np.lib.format.read_array_header_1_0(file, _MAX_HEADER_BYTES)
+            opening = file.read(_OPENING_BYTES)
+            shape, by_columns, found = _header(opening + file.read(int.from_bytes(opening[-2:], "little")))
             if (shape, found) != (spec.shape, dtype):
                 instead = f"{found} of shape {shape}"
                 raise InputError(f"{name} must be {dtype} of shape {spec.shape}, not {instead:.100}.")
             if member.file_size - file.tell() != size:
                 raise ValueError("the header and the data disagree")
-        with reading(name), self._zip.open(member) as file:  # Seeking back could switch off zipfile's checksum.
-            array = np.asarray(np.lib.format.read_array(file, allow_pickle=False), order="C")
+            data = np.empty(size, np.uint8)
+            for start in range(0, size, _CHUNK_BYTES):  # zipfile checks its checksum on the last byte.
+                piece = data[start : start + _CHUNK_BYTES]
+                piece.data[:] = file.read(len(piece))
+        array = np.asarray(data.view(dtype).reshape(shape, order="F" if by_columns else "C"), order="C")
         if not np.isfinite(array).all() and not (np.isfinite(array) | (np.isnan(array) & gaps)).all():
             raise InputError(f"{name} holds NaN or infinity.")
         stored, high = (array.view(np.uint8), 1) if spec.dtype is np.bool_ else (array, spec.high)

@@ -46,7 +46,7 @@ def execute(arguments: argparse.Namespace) -> int:
         from evocore.studies.collecting.gathering import collect
 
         with Crew(arguments.threads) as crew:
-            results = interrupts.watch(lambda: collect(arguments.sources, crew=crew, leaving_out=out), crew.cancel)
+            results = interrupts.watch(lambda: collect(arguments.sources, crew=crew), crew.cancel)
             _pictures(results, arguments)
             make_folder(out)
             for name in ("results.csv", "answers.csv", "predictions.csv", *_FIGURES):
@@ -70,7 +70,7 @@ def _verified(results: "ClassResults", arguments: argparse.Namespace, crew: "Cre
     most_seconds, replayed = USUAL_REPLAY_SECONDS if arguments.most_seconds is None else arguments.most_seconds, []
     with progress_bar("replaying", "files") as show, suppress(Cancelled):
         show(0, len(results.hand_ins))
-        for each in gather(arguments.sources, crew, most_seconds=most_seconds, leaving_out=arguments.out):
+        for each in gather(arguments.sources, crew, most_seconds=most_seconds):
             if isinstance(each, HandIn):
                 replayed.append(each)
                 show(len(replayed), len(results.hand_ins))

@@ -9,6 +9,7 @@ from evogui.services.host import Host, ToolWidget
 from evogui.tools.pages import pages_of
 from evogui.tools.paper_panel import PaperPanel
 from evogui.tools.shelf_panel import ShelfPanel
+from evogui.views.explanation import Explanation
 
 
 def _lessons(host: Host) -> ToolWidget:
@@ -23,7 +24,20 @@ def _class(host: Host) -> ToolWidget:
     return ClassPage(host)
 
 
-CLASS = Tool("class", "Class", _class, "A whole class's hand-ins, from a folder or a zip.")
+CLASS = Tool(
+    "class",
+    "Class",
+    _class,
+    "A whole class's hand-ins, from a folder or a zip.",
+    explanation=Explanation(
+        "Each curve and each dot is one hand-in, up to the step at which it was saved. The dots are set against a "
+        "setting, with the mean of each group. The table lists every file, and a click opens its run.",
+        "For an error, lower is better. The spread within a group is luck, unless its runs differ in length or in "
+        "other settings. Identical runs need only have had the same seed and settings.",
+        "Ours. Verify computes each run again from its seed and logged changes.",
+        "class.md#the-class-page",
+    ),
+)
 LESSONS = Tool(
     "lessons",
     "Lessons",

@@ -94,9 +94,8 @@ def main():
     ]
     print_table([("hand-ins", "command, s", "CPU s", "peak MB", "window, s", "CPU s"), *rows])
     slowest, growth = max(each[0] for each in (*commands[:2], *drops[:2])), commands[2][2] - commands[0][2]
-    print(
-        f"Sixty take up to {slowest:.1f} s (target {MOST_SECONDS}); 600 take {growth:.0f} MB more (target {MOST_GROWTH_MB})."
-    )
+    print(f"Sixty take up to {slowest:.1f} s (target {MOST_SECONDS}).")
+    print(f"600 take {growth:.0f} MB more (target {MOST_GROWTH_MB}).")
     return slowest > MOST_SECONDS or growth > MOST_GROWTH_MB
 
 

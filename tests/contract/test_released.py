@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from contract.pins import FILE, computed
-from evocore import Run, read_snapshot
+from evocore import Answer, Run, read_snapshot
 from evocore.model.experiment import ARITHMETIC_VERSION
 from evocore.runs.history import distinct_rows
 from evocore.runs.snapshot.manifest import FORMAT_VERSION
 
 RECORDED = json.loads(FILE.read_text("utf-8"))
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+FORMAT_2 = json.loads((FIXTURES / "format-2.json").read_text("utf-8"))
 BRANCHED = json.loads((FIXTURES / "format-1-branched.json").read_text("utf-8"))
 
 
@@ -49,9 +50,29 @@ def test_a_branched_file_of_format_1_rewinds_and_goes_on_as_its_release_did(name
     assert distinct_rows(histories) < 0.6 * sum(map(len, histories))
     for run in (Run(read_snapshot(old.snapshot().to_bytes())), old):
         assert (run.branch, run.step, run.branches) == ("grandchild", 10, tuple(BRANCHED[name]))
-        for branch, digests in BRANCHED[name].items():
-            run.switch(branch)
-            run.seek(0)
-            for step, expected in enumerate(digests.split()):
-                run.advance(step - run.step)
-                assert run.digest[:8] == expected, (branch, step)
+        assert_has_digests(run, BRANCHED[name])
+
+
+@pytest.mark.parametrize("experiment", FORMAT_2)
+def test_a_file_of_format_2_keeps_its_author_answers_and_comparison_and_rewinds_and_goes_on(experiment):
+    """The digests are for every step and two more. Neither they nor the files may ever be remade."""
+    old = Run.load(FIXTURES / f"format-2-{experiment}.evo")
+    for run in (Run(read_snapshot(old.snapshot().to_bytes())), old):
+        assert run.author == "=Généré <i>1</i> $x$"
+        assert run.answers == (
+            Answer("Lab", "2", "Which wins?", "+1%", "prediction", False),
+            Answer("Lab", "10", "Why, β?", "=1+1\nand <b>so</b> on"),
+        )
+        ((label, guest),) = run.comparison.guests
+        assert (run.comparison.branches, run.comparison.together, label) == (run.branches, False, "guest")
+        assert_has_digests(Run(guest), FORMAT_2[experiment]["guest"])
+        assert_has_digests(run, FORMAT_2[experiment]["run"])
+
+
+def assert_has_digests(run, branches):
+    for branch, digests in branches.items():
+        run.switch(branch)
+        run.seek(0)
+        for step, expected in enumerate(digests.split()):
+            run.advance(step - run.step)
+            assert run.digest[:8] == expected, (branch, step)

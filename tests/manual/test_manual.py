@@ -13,7 +13,16 @@ def test_the_settings_page_is_current():
 
 @pytest.mark.parametrize(
     "page",
-    ["python.md", "snapshots.md", "sweeps.md", "inspecting.md", "own-task.md", "own-boundaries.md", "heredity.md"],
+    [
+        "python.md",
+        "snapshots.md",
+        "sweeps.md",
+        "inspecting.md",
+        "own-task.md",
+        "own-boundaries.md",
+        "heredity.md",
+        "class.md",
+    ],
 )
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

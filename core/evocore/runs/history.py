@@ -88,7 +88,8 @@ class History:
     def disagreements(self, start: int, replayed: Rows) -> Array:
         """Statistics, unlike states, may differ in their last digits between machines. An old file lacks some."""
         recorded = self.between(start, start + len(replayed))
-        return ~(np.isclose(replayed, recorded, rtol=1e-9, atol=1e-12) | np.isnan(recorded))
+        unlike: Array = ~(np.isclose(replayed, recorded, rtol=1e-9, atol=1e-12) | np.isnan(recorded))
+        return unlike
 
     def cut(self, length: int) -> "History":
         """The first rows, of which there is at least one."""

@@ -10,7 +10,7 @@ from evocore.studies.collecting.results import ClassResults, Question
 from evogui.plots.scales import number
 from evogui.report.class_plots import PRESET, STEP, Picture, value_of
 from evogui.tools.class_results.names import Names
-from evogui.tools.class_results.table import Cell, Row
+from evogui.tools.class_results.table import Cell, TableRow
 from evogui.views.captions import value_text
 from evogui.views.presentation import statistic_of
 
@@ -24,17 +24,17 @@ _MEANINGS = {
 }
 
 
-def hand_in_rows(results: ClassResults, names: Names, picture: Picture | None) -> tuple[list[str], list[Row]]:
+def hand_in_rows(results: ClassResults, names: Names, picture: Picture | None) -> tuple[list[str], list[TableRow]]:
     """Every hand-in, whichever are drawn. A column that would be empty is left out."""
     every = [_cells(each, results, names, picture) for each in results.hand_ins]
     header = [name for name in every[0] if any(cells[name].text for cells in every)]
-    return header, [Row(position, [cells[name] for name in header]) for position, cells in enumerate(every)]
+    return header, [TableRow(position, [cells[name] for name in header]) for position, cells in enumerate(every)]
 
 
-def answer_rows(results: ClassResults, names: Names, question: Question) -> tuple[list[str], list[Row]]:
+def answer_rows(results: ClassResults, names: Names, question: Question) -> tuple[list[str], list[TableRow]]:
     positions = {each: position for position, each in enumerate(results.hand_ins)}
     return ["Who", "Answer"], [
-        Row(positions[each], [Cell(names.of(each)), Cell(names.quoted(each, answer.text))])
+        TableRow(positions[each], [Cell(names.of(each)), Cell(names.quoted(each, answer.text))])
         for each, answer in question.answers
     ]
 

@@ -24,7 +24,7 @@ class Cell(NamedTuple):
     help: str = ""
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     position: int
     """Among the class's hand-ins."""
     cells: Sequence[Cell]
@@ -34,7 +34,7 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.header: Sequence[str] = ()
-        self.rows: list[Row] = []
+        self.rows: list[TableRow] = []
 
     def rowCount(self, parent: _Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -92,11 +92,11 @@ class HandInTable(QTableView):
         self.selectionModel().currentRowChanged.connect(self._point_at)
 
     @property
-    def rows(self) -> Sequence[Row]:
+    def rows(self) -> Sequence[TableRow]:
         """From the top."""
         return self._model.rows
 
-    def show_rows(self, header: Sequence[str], rows: Sequence[Row]) -> None:
+    def show_rows(self, header: Sequence[str], rows: Sequence[TableRow]) -> None:
         heading, before = self.horizontalHeader(), self._model.header
         column = heading.sortIndicatorSection()
         sorted_by = before[column] if column < len(before) else ""
@@ -129,7 +129,7 @@ class HandInTable(QTableView):
         if index.isValid():
             self.pointed_at.emit(self.rows[index.row()].position)
 
-    def _fill(self, header: Sequence[str], rows: Sequence[Row]) -> None:
+    def _fill(self, header: Sequence[str], rows: Sequence[TableRow]) -> None:
         """Empty cells come last, whichever way it is sorted."""
         column, order = self.horizontalHeader().sortIndicatorSection(), self.horizontalHeader().sortIndicatorOrder()
         filled = sorted(

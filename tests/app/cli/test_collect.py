@@ -12,15 +12,15 @@ def test_a_class_becomes_tables_and_a_figure_that_names_nobody(evogui, tmp_path)
     generated_run(1, population=4).save(folder / "twin.evo")
     (folder / "broken.evo").write_bytes(b"PK")
     (folder / "essay.pdf").write_bytes(b"%PDF")
-    for line, verified in (("collect lab --out lab/out", 0), ("collect lab --verify --out lab/out", 5)):
+    for line, verified in (("collect lab --out out", 0), ("collect lab --verify --out out", 5)):
         result = evogui(line)
         assert result.status == 0, result.err
-        with (folder / "out" / "results.csv").open(encoding="utf-8-sig") as file:
+        with (tmp_path / "out" / "results.csv").open(encoding="utf-8-sig") as file:
             rows = list(csv.DictReader(file))
         assert (len(rows), sum(row["verified"] == "true" for row in rows)) == (6, verified)
     assert "6 hand-ins: 5 repeat, 1 unreadable. 1 is identical to another." in result.out
     assert all(words in result.out for words in ("broken.evo", "twin.evo", "1 (essay.pdf)"))
-    figure = (folder / "out" / "figure.svg").read_text("utf-8")
+    figure = (tmp_path / "out" / "figure.svg").read_text("utf-8")
     assert all(words in figure for words in ("Weight mutation", "steady state"))
     assert "Generated" not in figure
 

@@ -128,7 +128,7 @@ def test_honest_files_repeat_whatever_their_branches_and_format(tmp_path):
     results = collect(
         [tmp_path, *FIXTURES.glob("format-?-[pw]*.evo"), FIXTURES / "format-1-branched-weights.evo"], True
     )
-    assert {each.check for each in results.hand_ins} == {hand_ins.Check(hand_ins.Outcome.REPEATS)}
+    assert {each.check for each in results.hand_ins} == {hand_ins.Verification(hand_ins.Outcome.REPEATS)}
 
 
 def _other_seed(parts):

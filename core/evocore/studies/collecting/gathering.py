@@ -24,7 +24,7 @@ from evocore.runs.snapshot.manifest import MANIFEST
 from evocore.runs.snapshot.reading import refusing
 from evocore.studies.collecting.hand_ins import HandIn, read_hand_in, work_of
 from evocore.studies.collecting.places import Bundle, Place, on_disk
-from evocore.studies.collecting.replaying import Check, Outcome, replayed
+from evocore.studies.collecting.replaying import Outcome, Verification, replayed
 from evocore.studies.collecting.results import ClassResults
 
 _MOST_AT_ONCE = 8
@@ -49,16 +49,15 @@ def collect(
     crew: Crew | None = None,
     progress: Progress | None = None,
     most_seconds: float = USUAL_REPLAY_SECONDS,
-    leaving_out: AnyPath | None = None,
 ) -> ClassResults:
     """The hand-ins in these folders, zips and files. Raises `InputError` if there is none, or `Cancelled`.
 
-    With `verify`, each is replayed unless that would take more than `most_seconds`. `leaving_out` is a folder.
+    With `verify`, each is replayed unless that would take more than `most_seconds`.
     """
     sources = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     with ExitStack() as stack:
         crew = crew or stack.enter_context(Crew())
-        found = list(gather(sources, crew, progress, most_seconds if verify else None, leaving_out))
+        found = list(gather(sources, crew, progress, most_seconds if verify else None))
     hand_ins = [each for each in found if isinstance(each, HandIn)]
     if not hand_ins:
         raise InputError(f"There is no snapshot ({SNAPSHOT_ENDING}) in {', '.join(map(str, sources)) or 'nothing'}.")
@@ -70,10 +69,9 @@ def gather(
     crew: Crew,
     progress: Progress | None = None,
     most_seconds: float | None = None,
-    leaving_out: AnyPath | None = None,
 ) -> Iterator[HandIn | Place]:
     """Each hand-in as it is ready, and the places of other files. With `most_seconds`, the hand-ins are replayed."""
-    places, unlisted = on_disk(sources, leaving_out)
+    places, unlisted = on_disk(sources)
     yield from (_refused(place, f"Cannot list the folder: {cause}.") for place, cause in unlisted.items())
     descriptors()  # On this thread, rather than on several at once.
     waiting, allowance, done = deque(map(_Task, places)), _Allowance(len(places)), 0
@@ -147,7 +145,7 @@ def _is_expected(place: Place) -> bool:
 
 
 def _refused(place: Place, detail: str, outcome: Outcome = Outcome.UNREADABLE) -> HandIn:
-    return HandIn(place, None, Check(outcome, detail))
+    return HandIn(place, None, Verification(outcome, detail))
 
 
 def _examined(
@@ -171,7 +169,7 @@ def _examined(
             file.seek(0)
             snapshot = read_hand_in(file)
         with crew.sparing(spared):
-            check = Check() if most_seconds is None else replayed(snapshot, crew, most_seconds, given_up)
+            check = Verification() if most_seconds is None else replayed(snapshot, crew, most_seconds, given_up)
         return HandIn(place, work_of(snapshot), check)
     except InputError as error:
         costly = isinstance(error.__cause__, TooLarge)

@@ -15,7 +15,7 @@ from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.answers import Answer
 from evocore.runs.snapshot.reading import refusing, snapshot_in
 from evocore.studies.collecting.places import Place
-from evocore.studies.collecting.replaying import Check, Outcome
+from evocore.studies.collecting.replaying import Outcome, Verification
 
 _EVEN_POINTS, _EARLY_POINTS = 160, 40
 """Of a curve. The early ones are for a logarithmic axis, on which short and long runs show together."""
@@ -55,7 +55,7 @@ class HandIn:
     place: Place
     work: Work | None
     """None if the file could not be read. `check` then says why."""
-    check: Check
+    check: Verification
 
     @property
     def verified(self) -> bool:

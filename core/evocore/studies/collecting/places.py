@@ -14,7 +14,6 @@ from typing import BinaryIO, cast
 from evocore.base.errors import InputError
 from evocore.base.files import AnyPath, is_clutter, open_limited
 from evocore.base.limits import MAX_CLASS_FILES, MAX_SNAPSHOT_BYTES
-from evocore.base.outputs import same_file
 from evocore.runs.snapshot.archive import check_method, reading
 
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
@@ -116,7 +115,7 @@ class Bundle:
         return member
 
 
-def on_disk(sources: Iterable[AnyPath], leaving_out: AnyPath | None = None) -> tuple[list[Place], dict[Place, str]]:
+def on_disk(sources: Iterable[AnyPath]) -> tuple[list[Place], dict[Place, str]]:
     """Each file once, and the folders that could not be listed, with the cause. Raises `InputError`."""
     found: dict[str, Place] = {}
     unlisted: dict[Place, str] = {}
@@ -125,7 +124,7 @@ def on_disk(sources: Iterable[AnyPath], leaving_out: AnyPath | None = None) -> t
             raise InputError(f"Cannot collect {source}: there is no such file or folder.")
         top = Path(os.path.abspath(source))  # noqa: PTH100  (A link keeps its own name.)
         errors: list[OSError] = []
-        for path in _files_in(top, leaving_out, errors) if top.is_dir() else [top]:
+        for path in _files_in(top, errors) if top.is_dir() else [top]:
             found.setdefault(os.path.realpath(path), _place(path, top))
             if len(found) > MAX_CLASS_FILES:
                 raise InputError(f"{source} holds more than {MAX_CLASS_FILES:,} files. Choose the hand-ins' folder.")
@@ -133,10 +132,12 @@ def on_disk(sources: Iterable[AnyPath], leaving_out: AnyPath | None = None) -> t
     return list(found.values()), unlisted
 
 
-def _files_in(top: Path, leaving_out: AnyPath | None, errors: list[OSError]) -> Iterator[Path]:
-    for folder, folders, files in os.walk(top, onerror=errors.append):
+def _files_in(top: Path, errors: list[OSError]) -> Iterator[Path]:
+    visited = set()
+    for folder, folders, files in os.walk(top, onerror=errors.append, followlinks=True):
+        visited.add(os.path.realpath(folder))  # A link may lead in a circle.
         shown = (name for name in sorted(folders) if not _is_hidden(name))
-        folders[:] = [name for name in shown if not (leaving_out and same_file(Path(folder, name), leaving_out))]
+        folders[:] = [name for name in shown if os.path.realpath(Path(folder, name)) not in visited]
         yield from (Path(folder, name) for name in sorted(files) if not _is_hidden(name))
 
 

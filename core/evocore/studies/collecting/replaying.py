@@ -28,28 +28,28 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Check:
+class Verification:
     outcome: Outcome = Outcome.NOT_CHECKED
     detail: str = ""
     """The facts, in a sentence."""
 
 
-def replayed(snapshot: Snapshot, crew: Crew, most_seconds: float, given_up: Event) -> Check:
+def replayed(snapshot: Snapshot, crew: Crew, most_seconds: float, given_up: Event) -> Verification:
     """Every row of statistics and every stored population of every branch is compared. Raises `Cancelled`."""
     branches = snapshot.branches
     starts = [_common_past(branch, branches[:index]) for index, branch in enumerate(branches)]
     seconds = sum(_seconds(snapshot, branch, start) for branch, start in zip(branches, starts, strict=True))
     if seconds > most_seconds:
         detail = f"A replay would take about {seconds:,.0f} s on one core, and the limit is {most_seconds:,.0f} s."
-        return Check(Outcome.TOO_COSTLY, detail)
+        return Verification(Outcome.TOO_COSTLY, detail)
     for branch, start in zip(branches, starts, strict=True):
         if found := _first_difference(snapshot, branch, start, crew, given_up):
             step, what = found
             if branch.replay_from and step <= branch.replay_from:
                 cause = "its past came from other arithmetic or another seed"
-                return Check(Outcome.NOT_REPLAYABLE, f"The file says of branch “{branch.name}” that {cause}.")
-            return Check(Outcome.DIFFERS, f"At step {step} of branch “{branch.name}”, {what}.")
-    return Check(Outcome.REPEATS)
+                return Verification(Outcome.NOT_REPLAYABLE, f"The file says of branch “{branch.name}” that {cause}.")
+            return Verification(Outcome.DIFFERS, f"At step {step} of branch “{branch.name}”, {what}.")
+    return Verification(Outcome.REPEATS)
 
 
 def _common_past(branch: Branch, earlier: Sequence[Branch]) -> int | None:

@@ -26,6 +26,7 @@ def generated_run(number, preset="what-where-weights", steps=4, **settings):
     choice = number * number % 7 % 3
     run.answers = [
         Answer(LESSON, "2", "Which rate ends with the lowest error?", OPTIONS[choice], "prediction", choice == 1),
+        Answer(LESSON, "3", "The last error", f"{run.stats[run.experiment.headline]:.1f}", "measured"),
         Answer(LESSON, "10", "Why did you need ten seeds?", f"An answer of {author}." + " It was generated." * number),
     ]
     return run

@@ -49,7 +49,7 @@ def execute(arguments: argparse.Namespace) -> int:
             results = interrupts.watch(lambda: collect(arguments.sources, crew=crew), crew.cancel)
             _pictures(results, arguments)
             make_folder(out)
-            for name in ("results.csv", "answers.csv", "predictions.csv", *_FIGURES):
+            for name in ("results.csv", "answers.csv", "predictions.csv", "measurements.csv", *_FIGURES):
                 check_output(out / name)
             if arguments.verify:
                 results = interrupts.watch(lambda: _verified(results, arguments, crew), crew.cancel)

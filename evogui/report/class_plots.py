@@ -16,7 +16,7 @@ from evocore.model.experiment import Experiment
 from evocore.model.settings import Value
 from evocore.studies.collecting.hand_ins import Work
 from evocore.studies.collecting.results import ClassResults, Question
-from evogui.plots.data import Array, Axis, Bars, Chart, Crowd, Key, Layer, Marks, Plot, Targets, Text
+from evogui.plots.data import Array, Axis, Bars, Chart, Crowd, Key, Layer, Marks, Plot, Rule, Targets, Text
 from evogui.plots.scales import decades, number, round_up
 from evogui.report.sweep_plots import SETTLING, colours_for, value_axis
 from evogui.theme import Theme
@@ -178,7 +178,26 @@ def outcomes_plot(picture: Picture, theme: Theme) -> Plot:
     return Plot("As handed in", [[chart]], keys, ", ".join(notes))
 
 
-def tally_plot(question: Question, theme: Theme) -> Plot:
+def answers_plot(question: Question, theme: Theme) -> Plot | None:
+    """Written answers have none."""
+    if question.values:
+        return _measurements_plot(np.array(question.values), theme)
+    return _tally_plot(question, theme) if question.kind == "prediction" else None
+
+
+def _measurements_plot(values: Array, theme: Theme) -> Plot:
+    low, middle, high = np.quantile(values, (0, 0.5, 1)).tolist()
+    span = round_up(max(high - low, abs(high) / 100) or 1, (1, 2, 5, 10))
+    width = max(span / 10, float((values % 1 == 0).all()))
+    centres, counts = np.unique(np.floor(values / width + 0.5) * width, return_counts=True)
+    bars = Bars(centres - 0.46 * width, centres + 0.46 * width, 0, counts, theme.series[0], 0.85)
+    x = Axis("Value", centres[0] - 1.5 * width, centres[-1] + 1.5 * width, whole=width >= 1)
+    y = Axis("Hand-ins", 0, round_up(1.1 * counts.max()), whole=True)
+    chart = Chart(x, y, [bars, Rule(middle, theme.text, f"median {number(middle)}")])
+    return Plot("Measured", [[chart]], note=f"from {number(low)} to {number(high)}")
+
+
+def _tally_plot(question: Question, theme: Theme) -> Plot:
     """A bar for each option that somebody chose, under its text."""
     tally = question.tally[:_MOST_OPTIONS]
     most, layers = max(count for _, _, count in tally), list[Layer]()

@@ -61,6 +61,7 @@ def test_a_file_of_format_2_keeps_its_author_answers_and_comparison_and_rewinds_
         assert run.author == "=Généré <i>1</i> $x$"
         assert run.answers == (
             Answer("Lab", "2", "Which wins?", "+1%", "prediction", False),
+            Answer("Lab", "3 error", "The error", "31.2", "measured"),
             Answer("Lab", "10", "Why, β?", "=1+1\nand <b>so</b> on"),
         )
         ((label, guest),) = run.comparison.guests

@@ -37,7 +37,8 @@ _INVITATION = (
     "Drop a folder of hand-ins here, or the zip from your course system.\n\n"
     "You get a table of them all, everyone's curves together, and their answers. No file is changed."
 )
-_LONGEST_ITEM = 70
+_KINDS = {"prediction": "Predicted", "written": "Written", "measured": "Measured"}
+_LONGEST_ITEM = 110
 _QUESTION_SHOWN = 400
 _REFRESH_SECONDS = 0.5
 
@@ -172,7 +173,7 @@ class ClassPage(PlotPage):
 
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
         if question := self._question():
-            return {self.tally: class_plots.tally_plot(question, look)} if question.kind == "prediction" else {}
+            return {self.tally: plot} if (plot := class_plots.answers_plot(question, look)) else {}
         if self._picture is None:
             return {}
         drawn = self._picture, look
@@ -229,9 +230,9 @@ class ClassPage(PlotPage):
     def _show_subject(self) -> None:
         question, results, names = self._question(), self.results, self._names
         if results and names and question:
-            self.question.setText(_cut(f"{question.lesson}, {question.key}: {question.text}", _QUESTION_SHOWN))
+            self.question.setText(_cut(f"{question.lesson} · {question.text}", _QUESTION_SHOWN))
             self.question.setToolTip(tip(question.text))
-            self.tally.setVisible(question.kind == "prediction")
+            self.tally.setVisible(bool(self.plots(self.theme)))
             self.answers.show_rows(*answer_rows(results, names, question))
         elif self._pools:
             pool = self._pools[self.subject.currentIndex()]
@@ -268,7 +269,7 @@ class ClassPage(PlotPage):
         self.verify_button.relabel("Cancel" if replaying else "Verify")
         for button in (self.verify_button, self.table_button):
             button.setEnabled(results is not None)
-        self.export_button.setEnabled(question.kind == "prediction" if question else bool(self._pools))
+        self.export_button.setEnabled(bool(self.plots(self.theme)) if question else bool(self._pools))
         self.bar.setVisible(replaying)
         text = ""
         if results:
@@ -325,6 +326,7 @@ class ClassPage(PlotPage):
             ("A row for each &hand-in…", "results", results.write_runs, True),
             ("A row for each &answer…", "answers", results.write_answers, bool(results.questions)),
             ("&Predictions, counted…", "predictions", results.write_predictions, bool(results.questions)),
+            ("&Measurements, summed up…", "measurements", results.write_measurements, bool(results.questions)),
         ):
             add(menu, caption, partial(self._ask_for_table, stem, write), enabled=enabled)
 
@@ -358,8 +360,7 @@ def _offer(choice: Choice, items: Mapping[str, str], usual: str = "", keep: bool
 
 
 def _question_item(question: Question) -> str:
-    kind = "Predictions" if question.kind == "prediction" else "Answers"
-    return f"{_cut(f'{kind} to {question.key}: {question.text}', _LONGEST_ITEM)} ({len(question.answers)})"
+    return f"{_cut(f'{_KINDS[question.kind]}: {question.text}', _LONGEST_ITEM)} ({len(question.answers)})"
 
 
 def _cut(text: str, most: int) -> str:

@@ -6,7 +6,7 @@ from evocore.model.catalogue import preset_of
 from evocore.runs.authors import one_line
 from evocore.studies.collecting.hand_ins import HandIn
 from evocore.studies.collecting.replaying import Outcome
-from evocore.studies.collecting.results import ClassResults, Question
+from evocore.studies.collecting.results import ClassResults, Question, measured
 from evogui.plots.scales import number
 from evogui.report.class_plots import PRESET, STEP, Picture, value_of
 from evogui.tools.class_results.names import Names
@@ -34,7 +34,7 @@ def hand_in_rows(results: ClassResults, names: Names, picture: Picture | None) -
 def answer_rows(results: ClassResults, names: Names, question: Question) -> tuple[list[str], list[TableRow]]:
     positions = {each: position for position, each in enumerate(results.hand_ins)}
     return ["Who", "Answer"], [
-        TableRow(positions[each], [Cell(names.of(each)), Cell(names.quoted(each, answer.text))])
+        TableRow(positions[each], [Cell(names.of(each)), Cell(names.quoted(each, answer.text), measured(answer))])
         for each, answer in question.answers
     ]
 

@@ -122,5 +122,5 @@ def test_a_zip_is_exported_and_an_empty_folder_leaves_it_on_show(window, drive, 
     drive.click(page.export_button)
     drive.choose_file(tmp_path / "class.svg")
     drive.finish_jobs()
-    assert load_workbook(tmp_path / "answers.xlsx").active.max_row == 13
+    assert load_workbook(tmp_path / "answers.xlsx").active.max_row == 19
     assert "5 hand-ins" in (tmp_path / "class.svg").read_text("utf-8")

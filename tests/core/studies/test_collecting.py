@@ -222,8 +222,11 @@ def test_the_tables_hold_mixed_experiments_and_keep_text_as_text(tmp_path, files
     cells = list(load_workbook(tmp_path / "out" / "results.xlsx").active.rows)[-1]
     assert [(cell.data_type, cell.value) for cell in cells[1:3]] == [("s", odd.author), ("s", odd.title)]
     answers = table(tmp_path / "out" / "answers.csv")
-    assert [each["key"] for each in answers] == [*"222", *["10"] * 4, "2", "10"]
+    assert [each["key"] for each in answers] == [*"222333", *["10"] * 4, "2", "10"]
     assert answers[-1]["answer"] == "'=1+1\nand <b>so</b> on"
+    (summed,) = table(tmp_path / "out" / "measurements.csv")
+    errors = sorted(round(float(each["error_total"]), 1) for each in (first, copy, other))
+    assert [float(summed[name]) for name in ("count", "lowest", "median", "highest")] == [3, *errors]
     counted = [(each["prediction"], each["right"], each["count"]) for each in table(tmp_path / "out/predictions.csv")]
     assert counted == [("The rate in between", "true", "3"), ("'+1%", "false", "1")]
 

@@ -3,9 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean, median
 
 from evocore.base.files import AnyPath, make_folder
 from evocore.base.outputs import unedited_name
@@ -37,6 +39,19 @@ class Question:
         """Each different answer, whether it was right, and how many hand-ins have it; the commonest first."""
         counts = Counter((answer.text, answer.right) for _, answer in self.answers)
         return sorted(((*given, count) for given, count in counts.items()), key=lambda each: (-each[2], each[0]))
+
+    @property
+    def values(self) -> list[float]:
+        """The numbers that were measured."""
+        return [value for _, answer in self.answers if (value := measured(answer)) is not None]
+
+
+def measured(answer: Answer) -> float | None:
+    """None unless a lesson measured it, and it is a number that can be drawn."""
+    with suppress(ValueError):
+        if answer.kind == "measured" and ((size := abs(float(answer.text))) == 0 or 1e-100 < size < 1e100):
+            return float(answer.text)
+    return None
 
 
 class ClassResults:
@@ -86,6 +101,7 @@ class ClassResults:
         """Every table, as CSV and as a workbook. A workbook that someone has edited stays. Raises `SaveError`."""
         make_folder(Path(folder))
         writers = {"results": self.write_runs, "answers": self.write_answers, "predictions": self.write_predictions}
+        writers["measurements"] = self.write_measurements
         for name, write in writers.items():
             for ending in FORMATS:
                 write(unedited_name(Path(folder, f"{name}.{ending}")))
@@ -118,7 +134,8 @@ class ClassResults:
         rows = (
             (
                 *(question.lesson, question.key, question.text, question.kind, self.works[each].author),
-                *(answer.text, "" if answer.right is None else answer.right, each.place.name, each.place.folder),
+                answer.text if (value := measured(answer)) is None else value,
+                *("" if answer.right is None else answer.right, each.place.name, each.place.folder),
             )
             for question in self.questions
             for each, answer in question.answers
@@ -134,6 +151,15 @@ class ClassResults:
             for text, right, count in question.tally
         )
         write_table(path, ("lesson", "key", "question", "prediction", "right", "count"), rows)
+
+    def write_measurements(self, path: AnyPath) -> None:
+        """A row for each number that a lesson read from the students' runs."""
+        rows = (
+            (each.lesson, each.key, each.text, len(values), median(values), fmean(values), min(values), max(values))
+            for each in self.questions
+            if (values := each.values)
+        )
+        write_table(path, ("lesson", "key", "measured", "count", "median", "mean", "lowest", "highest"), rows)
 
     def _facts(self, each: HandIn) -> dict[str, object]:
         facts: dict[str, object] = {"file": each.place.name, "folder": each.place.folder, "verified": each.verified}

@@ -19,7 +19,7 @@ from pathlib import Path
 from contract.cases import PRESETS
 from evocore import InputError, Run, collect, read_snapshot
 from evocore.runs.snapshot import ComparedRuns
-from evogui.report.class_plots import Picture, answers_plot, curves_plot, outcomes_plot, pools_of
+from evogui.report.class_plots import PoolPicture, answers_plot, curves_plot, outcomes_plot, pools_of
 from evogui.theme import LIGHT
 from generated_class import zipped
 from snapshot_edits import corrupt_bytes, corrupt_content, sample_run
@@ -74,7 +74,7 @@ def fuzz_classes(seconds, first_seed=0):
         results.write_runs(folder / f"results.{chooser.choice(('csv', 'xlsx'))}")
         results.write_answers(folder / "answers.csv")
         for pool in pools_of(results):
-            picture = Picture(pool, chooser.choice(pool.experiment.columns), chooser.choice(list(pool.factors)))
+            picture = PoolPicture(pool, chooser.choice(pool.experiment.columns), chooser.choice(list(pool.factors)))
             curves_plot(picture, LIGHT), outcomes_plot(picture, LIGHT)
         for question in results.questions:
             answers_plot(question, LIGHT)

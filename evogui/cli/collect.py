@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from evocore.kernels.crew import Crew
     from evocore.studies.collecting.hand_ins import HandIn
     from evocore.studies.collecting.results import ClassResults
-    from evogui.report.class_plots import Picture
+    from evogui.report.class_plots import PoolPicture
 
 _FIGURES = ("figure.svg", "figure.png")
 _OTHERS_NAMED = 3
@@ -77,9 +77,9 @@ def _verified(results: "ClassResults", arguments: argparse.Namespace, crew: "Cre
     return results.updated(replayed)
 
 
-def _pictures(results: "ClassResults", arguments: argparse.Namespace) -> list["Picture"]:
+def _pictures(results: "ClassResults", arguments: argparse.Namespace) -> list["PoolPicture"]:
     """One for each experiment. Where one lacks what was asked for, it shows what it would by default."""
-    from evogui.report.class_plots import Picture, pools_of
+    from evogui.report.class_plots import PoolPicture, pools_of
 
     pools = pools_of(results, by_preset=False)
     statistics = [name for pool in pools for name in pool.experiment.columns]
@@ -88,7 +88,7 @@ def _pictures(results: "ClassResults", arguments: argparse.Namespace) -> list["P
         if pools and wanted is not None and wanted not in known:
             raise unknown_name(kind, wanted, known)
     return [
-        Picture(
+        PoolPicture(
             pool,
             arguments.show if arguments.show in pool.experiment.columns else pool.experiment.headline,
             arguments.against if arguments.against in pool.factors else next(iter(pool.factors)),
@@ -97,7 +97,7 @@ def _pictures(results: "ClassResults", arguments: argparse.Namespace) -> list["P
     ]
 
 
-def _draw(pictures: list["Picture"], out: Path) -> None:
+def _draw(pictures: list["PoolPicture"], out: Path) -> None:
     from evogui.report.class_figure import save_class_figure
 
     for name in _FIGURES:

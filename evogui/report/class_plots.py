@@ -65,7 +65,7 @@ class Pool:
 
 
 @dataclass(frozen=True)
-class Picture:
+class PoolPicture:
     """What is drawn of a pool."""
 
     pool: Pool
@@ -100,7 +100,7 @@ def value_of(work: Work, factor: str) -> Value | None:
     return preset_of(work).title if factor == PRESET else work.step if factor == STEP else work.settings.get(factor)
 
 
-def curves_plot(picture: Picture, theme: Theme) -> Plot:
+def curves_plot(picture: PoolPicture, theme: Theme) -> Plot:
     pool, positions = picture.pool, np.array(list(picture.pool.works))
     works, column = list(pool.works.values()), pool.experiment.columns.index(picture.statistic)
     steps, curves = np.array([work.curve_steps for work in works]), np.array([w.curves[:, column] for w in works])
@@ -124,7 +124,7 @@ def curves_plot(picture: Picture, theme: Theme) -> Plot:
     return Plot("Over evolution", [[Chart(x, y, layers, [picks], name="curves")]], keys, note)
 
 
-def outcomes_plot(picture: Picture, theme: Theme) -> Plot:
+def outcomes_plot(picture: PoolPicture, theme: Theme) -> Plot:
     """Each run at the step where it was saved. A few different values each get a strip, with its mean."""
     pool, against = picture.pool, picture.against
     given = {position: value_of(work, against) for position, work in pool.works.items()}
@@ -224,7 +224,7 @@ def caption(pools: Sequence[Pool]) -> str:
     return f"evogui {VERSION}. {'; '.join(parts)}."
 
 
-def _colouring(picture: Picture, theme: Theme) -> tuple[list[str], list[Key]]:
+def _colouring(picture: PoolPicture, theme: Theme) -> tuple[list[str], list[Key]]:
     """A colour for each run, by what it is set against if that has few values; and their keys."""
     values = [value_of(work, picture.against) for work in picture.pool.works.values()]
     groups: list[Any] = sorted({value for value in values if value is not None})

@@ -17,7 +17,7 @@ from evocore.studies.collecting.hand_ins import HandIn
 from evocore.studies.collecting.results import ClassResults, Question
 from evogui.plots.data import Plot, Pointer
 from evogui.report import class_plots
-from evogui.report.class_plots import HAND_IN, SHARES, Picture, Pool
+from evogui.report.class_plots import HAND_IN, SHARES, Pool, PoolPicture
 from evogui.services.host import Host
 from evogui.services.jobs import Job
 from evogui.services.live_job import LiveJob
@@ -52,7 +52,7 @@ class ClassPage(PlotPage):
         self._sources: Sequence[Path] = ()
         self._pools: list[Pool] = []
         self._names: Names | None = None
-        self._picture: Picture | None = None
+        self._picture: PoolPicture | None = None
         self._opened: tuple[int, HandIn] | None = None
         """The serial of the last run that was opened with its names, and where it came from."""
         self._loading: Job | None = None
@@ -259,7 +259,7 @@ class ClassPage(PlotPage):
                     self.against.currentData(),
                 )
                 marked = self._picture.marked if self._picture else None
-                self._picture = Picture(*drawn, lambda position: names.of(results.hand_ins[position]), marked)
+                self._picture = PoolPicture(*drawn, lambda position: names.of(results.hand_ins[position]), marked)
             self.table.show_rows(*hand_in_rows(results, names, self._picture))
         self._show_state()
         self.redraw()

@@ -8,7 +8,7 @@ from evocore.studies.collecting.hand_ins import HandIn
 from evocore.studies.collecting.replaying import Outcome
 from evocore.studies.collecting.results import ClassResults, Question, measured
 from evogui.plots.scales import number
-from evogui.report.class_plots import PRESET, STEP, Picture, value_of
+from evogui.report.class_plots import PRESET, STEP, PoolPicture, value_of
 from evogui.tools.class_results.names import Names
 from evogui.tools.class_results.table import Cell, TableRow
 from evogui.views.captions import value_text
@@ -24,7 +24,7 @@ _MEANINGS = {
 }
 
 
-def hand_in_rows(results: ClassResults, names: Names, picture: Picture | None) -> tuple[list[str], list[TableRow]]:
+def hand_in_rows(results: ClassResults, names: Names, picture: PoolPicture | None) -> tuple[list[str], list[TableRow]]:
     """Every hand-in, whichever are drawn. A column that would be empty is left out."""
     every = [_cells(each, results, names, picture) for each in results.hand_ins]
     header = [name for name in every[0] if any(cells[name].text for cells in every)]
@@ -39,7 +39,7 @@ def answer_rows(results: ClassResults, names: Names, question: Question) -> tupl
     ]
 
 
-def _cells(each: HandIn, results: ClassResults, names: Names, picture: Picture | None) -> dict[str, Cell]:
+def _cells(each: HandIn, results: ClassResults, names: Names, picture: PoolPicture | None) -> dict[str, Cell]:
     work, check, twin = each.work, each.check, results.same_as.get(each)
     cells = {"Who": Cell(names.of(each)), "Preset": Cell(preset_of(work).title if work else "")}
     cells["Step"] = Cell(f"{work.step:,}", work.step) if work else Cell()

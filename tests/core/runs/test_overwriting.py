@@ -54,7 +54,7 @@ def test_the_same_work_on_the_same_file_continues_its_earlier_result(path, tmp_p
 
 def test_it_names_the_work_in_a_file(path):
     plain = small_run("what-where-weights").snapshot()
-    assert relation_to_file(plain, path).holds == ("2 branches", "a title", "notes")
+    assert relation_to_file(plain, path).holds == ("2 branches", "a title", "notes", "answers")
     plain.save(path)
     assert relation_to_file(plain, path).holds == ()
     path.write_text("step,error")

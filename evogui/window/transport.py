@@ -90,6 +90,7 @@ class Transport(QFrame):
             self.play.set_compact,
             self.speed_text.setHidden,
             self._shorten_title,
+            self.speed.setHidden,
         )
         layout = self.layout()
         assert layout is not None

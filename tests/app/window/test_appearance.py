@@ -6,9 +6,10 @@ from PySide6.QtGui import QFont, QStyleHints
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QScrollArea, QSlider, QWidget
 
 from app.driving import Driver, built
+from app.legibility import faults
 from evocore.base import plugins
 from evocore.base.version import VERSION
-from evocore.model.catalogue import descriptors
+from evocore.model.catalogue import descriptors, presets
 from evogui.widgets.basic import em
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -162,3 +163,13 @@ def test_a_plug_in_that_failed_to_load_is_named(open_window, qtbot):
     window = open_window()
     Driver(window, qtbot).start("what-where-weights")
     assert [notice.label.text() for notice in window.notices.showing()] == ["The plug-in 'odd' is left out. It broke."]
+
+
+def test_the_longest_title_is_whole_in_the_chooser_at_1024_by_768(system_text, window, drive):
+    drive.start(max(presets().values(), key=lambda each: len(each.title)).name, population=4)
+    window.resize(1024, 768)
+    for projector in (False, True):
+        window.appearance.projector = projector
+        window.appearance.apply()
+        assert faults(window.transport) == []
+        assert window.width() == 1024

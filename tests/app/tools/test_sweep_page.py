@@ -8,8 +8,11 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
 from app.driving import built
+from app.legibility import faults
 from app.pointing import click, press, words
 from evocore import Run
+from evogui.plots.scales import number
+from evogui.report.sweep_summary import with_interval
 
 
 @pytest.fixture
@@ -132,3 +135,17 @@ def test_a_sweep_uses_the_settings_and_seed_on_show_and_writes_every_step(window
     assert [float(row["error_total"]) for row in rows[-31:]] == pytest.approx(
         run.frame().column("error_total"), rel=1e-5
     )
+
+
+def test_the_plots_name_the_settings_and_print_means_and_effects(page, window, drive):
+    assert "Press Run" in words(page.curves.plot)
+    page.form.varied[1].choice.setCurrentText("Weight mutation")
+    page.form.varied[1].values.setText("0.1; 0.2")
+    drive.click(page.run_button)
+    results = finish(page, drive)
+    assert page.curves.plot.legend[0].label == "architecture mutation 0.05, weight mutation 0.1"
+    effect = with_interval(results.effect(5, "error_total"), signed=True).replace("-", "−")
+    for wanted in ("weight mutation 0.2", number(results.mean(5, "error_total").mean), effect):
+        assert wanted in words(page.runs.plot)
+    window.resize(1024, 768)
+    assert faults(page) == []

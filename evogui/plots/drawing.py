@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evogui.plots.axes import LINE, SMALL, depth, draw_axes, draw_y_label, left_margin
-from evogui.plots.canvas import Box, Canvas, Font, fitting, printable, shortened, squeezed
+from evogui.plots.canvas import Box, Canvas, Font, fitting, printable, squeezed
 from evogui.plots.data import Axis, Chart, Key, Marks, Plot
 from evogui.plots.layers import LINE_UNIT, draw_layers, draw_symbols
 from evogui.plots.placing import Placed
@@ -133,11 +133,11 @@ def split(start: float, length: float, shares: Sequence[float], gap: float) -> l
 
 def draw_legend(canvas: Canvas, keys: Sequence[Key], box: Box, theme: Theme, em: float) -> float:
     """Draw from the top left of `box`, wrapping as needed, and return the height used."""
-    font = Font(SMALL * em)
     places, height = flow_legend(canvas, keys, box.width, em)
     for own, across, down in places:
         key = replace(own, colour=theme.faded(own.colour, 0.25)) if own.hidden else own
         x, y = box.left + across, box.top + down
+        font = fitting(canvas, key.label, Font(SMALL * em), box.width - _SWATCH * em)
         centre = np.array([[x + 0.6 * em, y]])
         if key.shape == "line" or key.shape == "dashed":
             ends = centre + np.array([[-0.6 * em, 0], [0.6 * em, 0]])
@@ -162,7 +162,7 @@ def flow_legend(
     font, places = Font(SMALL * em), []
     x, y = 0.0, 0.0
     for key in keys:
-        label = shortened(canvas, key.label, font, width - _SWATCH * em)
+        label, _ = squeezed(canvas, key.label, font, width - _SWATCH * em)
         length = _key_length(canvas, label, em)
         if x and x + length > width:
             x, y = 0.0, y + LINE * em

@@ -45,14 +45,16 @@ def draw_layers(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme: 
 
 
 def _side_by_side(placed: Placed, layers: Sequence[Layer]) -> list[Layer]:
-    """Marks that give way move towards the middle of the chart until they are clear."""
+    """Marks that give way keep off the y axis's numbers, and move towards the middle until they are clear."""
     moved, taken, middle = list(layers), list[Array](), (placed.box.left + placed.box.right) / 2
     for index, layer in enumerate(layers):
         if isinstance(layer, Marks) and layer.gives_way and placed.holds(*(at := placed.points(layer.x, layer.y))):
-            diameter, stride = placed.diameter(layer), np.array([np.copysign(placed.em / 4, middle - at[0]), 0])
+            diameter = placed.diameter(layer)
+            at[0] = max(at[0], placed.box.left + diameter / 3)
+            stride = np.array([np.copysign(placed.em / 4, middle - at[0]), 0])
             while any(np.hypot(*(at - other)) < 0.95 * diameter for other in taken):
                 at = at + stride
-                moved[index] = replace(layer, x=placed.x_at(at[0]))
+            moved[index] = replace(layer, x=placed.x_at(at[0]))
             taken.append(at)
     return moved
 

@@ -3,9 +3,9 @@
 import pytest
 
 from evocore.model.catalogue import descriptors
-from evogui.tools.pages import pages_of
 from evogui.views.presentation import presentation_of
 from evogui.window.help.manual import ROOT, ManualPlace, linked, manual_pages, place_named
+from evogui.window.tools import tools_of
 
 
 def exists(place):
@@ -27,7 +27,8 @@ def test_links_and_pictures_lead_somewhere_and_the_readme_lists_every_page():
 @pytest.mark.parametrize("name", descriptors())
 def test_every_view_and_page_has_an_explanation(name):
     experiment = descriptors()[name].experiment
-    for each in (*presentation_of(experiment).views, *pages_of(experiment)):
+    pages = [tool for tool in tools_of(experiment) if tool.place == "page"]
+    for each in (*presentation_of(experiment).views, *pages):
         assert each.explanation, each.key
         assert all(15 < len(text) < 250 and text.endswith(".") for text in each.explanation[:3]), each.key
         assert exists(place_named(each.explanation.manual)), each.key

@@ -147,5 +147,7 @@ def test_the_plots_name_the_settings_and_print_means_and_effects(page, window, d
     effect = with_interval(results.effect(5, "error_total"), signed=True).replace("-", "−")
     for wanted in ("weight mutation 0.2", number(results.mean(5, "error_total").mean), effect):
         assert wanted in words(page.runs.plot)
+    window.appearance.projector = True
+    window.appearance.apply()
     window.resize(1024, 768)
     assert faults(page) == []

@@ -120,7 +120,10 @@ class MainWindow(QMainWindow):
     def open_dropped(self, paths: list[Path]) -> None:
         first = paths[0]
         if len(paths) > 1 or first.is_dir() or (first.suffix.lower() == ".zip" and not holds_snapshot(first)):
-            self.session.when_settled(lambda: self.show_tool(CLASS.key).open_files(paths))
+            if self.session.frame:
+                self.show_tool(CLASS.key).open_files(paths)
+            else:  # No page is built before there is a run.
+                self.session.when_settled(lambda: self.show_tool(CLASS.key).open_files(paths))
         else:
             self.open_file(first)
 

@@ -138,6 +138,7 @@ class RandomUser(Driver):
             self.answer_dialogs()
 
     def sweep(self):
+        self.linger(5, unless=lambda: self.session.settled)  # A run that is being opened turns to the views.
         page = self.window.show_tool("sweep")
         if page.busy:
             self.click(page.run_button)

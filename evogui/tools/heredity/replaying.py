@@ -83,8 +83,12 @@ class ReplayPage(PlotPage, Generic[T]):
         return self.host.views.selection[0]
 
     def keep_up(self) -> None:
-        if self.isVisible() and offered(self.on_show.experiment):
-            session = self.host.session
+        session = self.host.session
+        if not self.isVisible() or session.status is None:
+            return
+        # While a new run is being announced, the views still have a frame of the old one.
+        current = self.on_show.lineage in (each.lineage for each in (session.status.frame, *session.status.compared))
+        if current and offered(self.on_show.experiment):
             if self._asked is None or (session.settled and not session.playing):
                 self.ask()
             self.update_button.setVisible(not self.busy and self._answered != self._question())

@@ -172,3 +172,14 @@ def test_an_experiment_without_heredity_has_no_such_pages(window, drive, show, m
     drive.start("plasticity-ss", population=2)
     assert window.workspace.page is None
     assert not set(PAGES) & set(window.workspace.offered())
+
+
+def test_news_that_comes_before_a_new_run_is_drawn_replays_nothing_of_the_old_one(window, drive, show):
+    window.session.fork("only in the old run")
+    drive.run_to(2)
+    page = show("family")
+    window.session.run_replaced.connect(window.session.mark_unsaved)
+    drive.start("what-where-fixed", population=9)
+    drive.run_to(2)
+    drive.finish_jobs()
+    assert page.found.frame.preset == "what-where-fixed"

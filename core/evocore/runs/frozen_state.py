@@ -43,6 +43,9 @@ class FrozenState(Mapping[str, Array]):
     def in_memory(self) -> bool:
         return self._in_memory
 
+    def ready(self) -> None:
+        """Do now whatever reading it would take, so that the thread that shows it need not."""
+
     def set_aside(self) -> None:
         """Move the arrays to a temporary file that no kill can leave behind. With a full disk they stay."""
         with suppress(OSError):

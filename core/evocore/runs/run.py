@@ -381,6 +381,7 @@ class Run:
         """One batch towards `target`, from the last checkpoint before it. Returns whether a new step met `stop`."""
         branch = self._now.named(name)
         if target in branch.checkpoints:
+            branch.checkpoints[target].ready()
             self._now = self._now.with_branch(replace(branch, step=target))
             return False
         known = target < branch.last_step

@@ -122,6 +122,8 @@ class Manifest(Header):
     branches: list[BranchEntry] = Field(min_length=1, max_length=MAX_BRANCHES, fail_fast=True)
     digests: list[Name] = Field(max_length=MAX_STATES, fail_fast=True)
     """One for each state."""
+    remade: list[tuple[Annotated[int, Field(ge=1)], list[Name]]] = Field(default=[], fail_fast=True)
+    """States that are made again from the step before, each with the arrays of that step that stand in its place."""
     incomplete: list[Name] = Field(default=[], fail_fast=True)
     """The columns that are NaN in steps which are older than they are."""
     comparison: ComparisonEntry = ComparisonEntry()

@@ -31,6 +31,7 @@ from evocore.runs.snapshot import manifest as parts
 from evocore.runs.snapshot.answers import gathered
 from evocore.runs.snapshot.archive import Archive
 from evocore.runs.snapshot.manifest import BranchEntry, LongText, Manifest
+from evocore.runs.snapshot.remaking import Recipe, Remade
 from evocore.runs.snapshot.writing import ComparedRuns, Snapshot, fingerprint
 
 _LARGEST_STATISTIC = 1e100
@@ -228,8 +229,7 @@ def _snapshot(archive: Archive, host: Manifest | None) -> Snapshot:
         _require(plain and manifest.experiment == host.experiment, "a run that it compares does not fit")
     _check_structure(manifest)
     logs = logs_of(manifest, _resolver(archive))
-    layout = experiment.layout(logs[0].first)
-    states = states_of(manifest, logs[0].first, lambda index: state_of(archive, index, layout, manifest.digests[index]))
+    states = states_of(manifest, logs[0].first, _state_reader(archive, manifest, logs))
     branches: list[Branch] = []
     for entry, log in zip(manifest.branches, logs, strict=True):
         rows = widened(_own_rows(archive, manifest, len(branches), experiment), manifest, log.first)
@@ -246,6 +246,23 @@ def _snapshot(archive: Archive, host: Manifest | None) -> Snapshot:
     recorded = {name: value for name, value in row if name in manifest.columns and not math.isnan(value)}
     _require(recorded == manifest.stats, "its history disagrees with its current statistics")
     return snapshot
+
+
+def _state_reader(archive: Archive, manifest: Manifest, logs: Sequence[ChangeLog]) -> Callable[[int], FrozenState]:
+    experiment, remade = descriptor(manifest.experiment).experiment, dict(manifest.remade)
+    layout, branches = experiment.layout(logs[0].first), zip(manifest.branches, logs, strict=True)
+    places = {index: (log, step) for entry, log in branches for step, index in entry.checkpoints}
+
+    def read(index: int) -> FrozenState:
+        if index not in remade:
+            return state_of(archive, index, layout, manifest.digests[index])
+        _require(index in places, "a checkpoint in it belongs to no branch")
+        _check_known("array", remade[index], list(layout))
+        before = {name: archive.array(parts.state_member(index, name), layout[name]) for name in remade[index]}
+        log, step = places[index]
+        return Remade(Recipe(experiment, log, manifest.seed, step, before), manifest.digests[index])
+
+    return read
 
 
 def _resolver(archive: Archive) -> Resolve:

@@ -24,6 +24,7 @@ from evocore.runs.history import distinct_rows
 from evocore.runs.snapshot import manifest as parts
 from evocore.runs.snapshot.answers import Answer
 from evocore.runs.snapshot.archive import plausible
+from evocore.runs.snapshot.remaking import Remade
 
 USUAL_FILE_BYTES = 9 * 10**6
 USUAL_STEPS = 10_000
@@ -190,6 +191,7 @@ def _write(snapshot: Snapshot, file: BinaryIO, thumbnail: bytes | None, compact:
             # Those that are all alike could shrink so far that the reader would take the file for a bomb.
             if compact and plausible(unpacked, file.tell()):
                 entry.compress_type = zipfile.ZIP_DEFLATED
+                content = np.asarray(content, order="F")  # A gene or a statistic is most like its own other values.
             with archive.open(entry, "w") as member:
                 np.save(member, content, allow_pickle=False)
     return mark
@@ -205,13 +207,17 @@ def _members(snapshot: Snapshot, thumbnail: bytes | None, compact: bool) -> Iter
     states = list({id(state): state for state in listed}.values())
     indices = {id(state): index for index, state in enumerate(states)}
     stored = [[(step, indices[id(state)]) for step, state in branch.checkpoints.items()] for branch in branches]
-    manifest, texts = described(snapshot, stored, [digest(state) for state in states])
+    remade = {index: state for index, state in enumerate(states) if compact and index and isinstance(state, Remade)}
+    digests = [remade[index].digest if index in remade else digest(state) for index, state in enumerate(states)]
+    manifest, texts = described(snapshot, stored, digests)
+    manifest.remade = [(index, sorted(state.recipe.before)) for index, state in remade.items()]
     yield parts.MANIFEST, manifest.model_dump_json().encode()
     if thumbnail:
         yield parts.THUMBNAIL, thumbnail
     yield from ((parts.text_member(name), text) for name, text in texts.items())
     for index, state in enumerate(states):
-        yield from ((parts.state_member(index, name), state[name]) for name in sorted(state))
+        arrays = remade[index].recipe.before if index in remade else state
+        yield from ((parts.state_member(index, name), arrays[name]) for name in sorted(arrays))
     for index, (branch, entry) in enumerate(zip(branches, manifest.branches, strict=True)):
         own = branch.history.between(entry.shares[1] if entry.shares else 0, len(branch.history))
         yield parts.history_member(index, whole=not entry.shares), own

@@ -8,6 +8,7 @@ Plain numbers in an expression are broadcast. Nothing checks bounds.
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -151,6 +152,12 @@ def _multiply_add(without_fma: Callable[..., Any], *operands: Any) -> Any:
 def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c, rounded once."""
     return _multiply_add(fused.once_rounded, a, b, c)
+
+
+@_operation
+def fma_gated(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """`fma` where a factor is often exactly 1, as a unit's activity is. That would slow down a CPU without FMA."""
+    return _multiply_add(partial(fused.once_rounded, gated=True), a, b, c)
 
 
 @_operation

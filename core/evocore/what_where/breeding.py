@@ -139,7 +139,7 @@ def _list_parents(selected: Array, recombination: int, seed: int, step: int, par
 @kernel
 def match(cost: Array, selection: Selection, recombination: int, seed: int, step: int) -> Array:
     """The parents of each child that is born at `step`."""
-    parents = np.zeros((len(cost), 2), np.int32)
+    parents = np.empty((len(cost), 2), np.int32)
     _list_parents(select(cost, selection, seed, step), recombination, seed, step, parents)
     return parents
 
@@ -254,12 +254,14 @@ def _mutate_weights(source: Array, row: int, networks: Array, i: int, rules: Wha
     """One draw a gene does both jobs: a draw that falls below the threshold is still uniform below it."""
     threshold = int(rules.weight_mutation_rate * 2**31 + 0.5)
     size, scale = rules.weight_mutation_size, 2 * rules.weight_mutation_size / max(threshold, 1)
-    width = networks.shape[1]
+    width, gene = networks.shape[1], lane_numbers()
     for k in range(0, rules.parameters, LANES):
-        gene = lane_numbers() + k
         drawn = words(key, key >> 32, gene) >> 1
         change = where(drawn < threshold, fma(floats(drawn), scale, scale / 2 - size), 0.0)
-        store(networks, i * width + k, load(source, row * width + k) + where(gene < rules.parameters, change, 0.0))
+        store(networks, i * width + k, load(source, row * width + k) + change)
+        gene = gene + LANES
+    for k in range(rules.parameters, -(-rules.parameters // LANES) * LANES):  # The last vector went too far.
+        networks[i, k] = 0
 
 
 @helper

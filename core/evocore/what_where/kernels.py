@@ -12,7 +12,20 @@ import numpy as np
 
 from evocore.kernels.board import NOTHING, claim, release
 from evocore.kernels.compiling import Array, allocating, helper, inlined, kernel
-from evocore.kernels.lanes import LANES, Bank, Lanes, bank, floats, fma, fma_exact, load, registers, store, transpose
+from evocore.kernels.lanes import (
+    LANES,
+    Bank,
+    Lanes,
+    bank,
+    floats,
+    fma,
+    fma_exact,
+    fma_gated,
+    load,
+    registers,
+    store,
+    transpose,
+)
 from evocore.kernels.maths import SIGMOID_SCALE, clamped, sigmoid_of_clamped, slope
 from evocore.kernels.streams import draw, shuffle_into
 from evocore.model.genes import plasticity
@@ -156,7 +169,7 @@ def _sum_retina(block: Block, inputs: Array, pattern: int, at: int) -> None:
         for j in range(units):
             total = hidden[at + j]
             for cell in range(SIDE):
-                total = fma(w[(first + cell) * units + j], seen[cell], total)
+                total = fma_gated(w[(first + cell) * units + j], seen[cell], total)
             hidden[at + j] = total
     for j in range(units):
         hidden[at + j] = clamped(hidden[at + j] * SIGMOID_SCALE)
@@ -173,7 +186,7 @@ def _sum_links(block: Block, task: int, at: int, to: int) -> None:
         j = feeders[task, place]
         activity = hidden[at + j] * expressed[task * units + j]
         for o in range(CHOICES):
-            totals[o] = fma(w[INPUTS * units + j * OUTPUTS + task * CHOICES + o], activity, totals[o])
+            totals[o] = fma_gated(w[INPUTS * units + j * OUTPUTS + task * CHOICES + o], activity, totals[o])
     for o in range(CHOICES):
         outputs[to + o] = clamped(totals[o] * SIGMOID_SCALE)
 
@@ -333,7 +346,7 @@ def learning_kernel(
         board: Array, networks: Array, architecture: Array, patterns: Patterns, rates: Array, teaching: Teaching
     ) -> None:
         """In place. `rates` has a row per network: the learning rate, β and τ."""
-        block, rate, order = _block_for(networks, architecture), bank(1), np.zeros(PATTERNS, np.int64)
+        block, rate, order = _block_for(networks, architecture), bank(1), np.empty(PATTERNS, np.int64)
         while True:
             number, leg = claim(board, len(networks) // LANES, -(-teaching.epochs // EPOCHS_PER_LEG))
             if number == NOTHING:

@@ -22,17 +22,22 @@ def once_rounded(_, a, b, c):
 
 
 @intrinsic
+def gated(_, a, b, c):
+    return a(a, b, c), lambda context, builder, _, values: fused.once_rounded(builder, *values, gated=True)
+
+
+@intrinsic
 def twice_rounded(_, a, b, c):
     return a(a, b, c), lambda context, builder, _, values: fused.twice_rounded(builder, *values)
 
 
 @kernel
-def three_ways(a, b, c, results):
+def four_ways(a, b, c, results):
     """A case to a vector, so that no lane owes the careful path to its neighbour."""
     for k in range(len(a)):
         x, y, z = floats(a[k]), floats(b[k]), where(lane_numbers() ^ (k % LANES) < 1, c[k], np.inf)
-        for way, result in enumerate((fma(x, y, z), once_rounded(x, y, z), twice_rounded(x, y, z))):
-            store(results, (3 * k + way) * LANES, result)
+        for way, result in enumerate((fma(x, y, z), once_rounded(x, y, z), gated(x, y, z), twice_rounded(x, y, z))):
+            store(results, (4 * k + way) * LANES, result)
 
 
 def any_bits(rng):
@@ -48,6 +53,13 @@ def extremes(_):
 def cancelling(rng):
     a, b = rng.normal(size=(2, COUNT)) * 2.0 ** rng.integers(-75, 60, (2, COUNT))
     return a, b, -np.float32(a) * np.float32(b)
+
+
+def short_products(rng):
+    """Of 24 bits, however small, and so that many sums lie halfway."""
+    a, c = rng.normal(size=(2, COUNT))
+    scale, apart = rng.choice([0, -120, -130], COUNT), rng.integers(-60, 30, COUNT)
+    return np.ldexp(a, scale // 2), np.ldexp(1.0, scale // 2 + apart), np.ldexp(c, scale)
 
 
 def around_halfway(rng, c):
@@ -69,6 +81,7 @@ def halfway_between(low, high):
     [
         pytest.param(any_bits, False, id="any bits"),
         pytest.param(extremes, False, id="zeros, infinities and other extremes"),
+        pytest.param(short_products, False, id="a factor is a power of two"),
         pytest.param(cancelling, False, id="cancelling"),
         pytest.param(halfway_between(2**23, 255 * 2**23), True, id="halfway"),
         pytest.param(halfway_between(1, 2**23), True, id="halfway, subnormal"),
@@ -79,11 +92,11 @@ def halfway_between(low, high):
 )
 def test_every_bit_agrees_with_the_hardware(cases, traps):
     a, b, c = (np.array(each, np.float32) for each in cases(np.random.default_rng(1)))
-    results = np.empty((len(a), 3, LANES), np.float32)
-    three_ways(a, b, c, results)
+    results = np.empty((len(a), 4, LANES), np.float32)
+    four_ways(a, b, c, results)
     results[np.isnan(results)] = np.nan  # CPUs differ among themselves in the bits of a NaN.
-    hardware, ours, careless = results.view(np.uint32).transpose(1, 0, 2)
-    assert np.array_equal(ours, hardware)
+    hardware, *ours, careless = results.view(np.uint32).transpose(1, 0, 2)
+    assert np.array_equal(ours, [hardware, hardware])
     assert not traps or (careless != hardware).sum() > COUNT / 20
 
 

@@ -99,6 +99,17 @@ def dispatcher(function: Function, store: Store) -> Any:
 class _OnlyForLinking(JITCodeLibrary):  # type: ignore[misc]
     """The kernel that links this code optimises it and makes the machine code."""
 
+    def add_ir_module(self, ir_module: Any) -> None:
+        """Unrolling loops of unknown length would take a quarter of LLVM's time, and gain nothing."""
+        rolled = ir_module.add_metadata(["llvm.loop.unroll.runtime.disable"])
+        for function in ir_module.functions:
+            for number, block in enumerate(function.blocks):
+                if any(target in function.blocks[: number + 1] for target in block.terminator.operands):
+                    loop = ir_module.add_metadata([rolled, f"{function.name} {number}"])
+                    loop.operands = loop, rolled  # LLVM wants it to name itself first.
+                    block.terminator.set_metadata("llvm.loop", loop)
+        super().add_ir_module(ir_module)
+
     def _optimize_final_module(self) -> None:
         pass
 

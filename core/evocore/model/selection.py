@@ -40,7 +40,7 @@ def select(cost: Array, selection: Selection, seed: int, step: int) -> Array:
 
     A diverged network is selected only if all have diverged.
     """
-    pool, count, _ = _sift(cost, selection, seed, step, np.zeros((0, 0), np.int64))
+    pool, count, _ = _sift(cost, selection, seed, step, np.empty((0, 0), np.int64))
     return pool[:count]
 
 
@@ -56,7 +56,7 @@ def select_openly(cost: Array, selection: Selection, seed: int, step: int) -> tu
 def _sift(cost: Array, selection: Selection, seed: int, step: int, contests: Array) -> tuple[Array, int, int]:
     """A pool with the selected in front, their number, and the number of contests. `contests` may have no columns."""
     key = stream(seed, SELECTION, step, 0)
-    pool = np.zeros(len(cost), np.int64)
+    pool = np.empty(len(cost), np.int64)  # `np.zeros` takes three times as long to compile.
     shuffle_into(pool, draw(key, 0))
     left = 0
     for individual in pool:
@@ -80,7 +80,7 @@ def _sift(cost: Array, selection: Selection, seed: int, step: int, contests: Arr
 @allocating
 def _sort_best_to_front(pool: Array, length: int, count: int, cost: Array) -> None:
     """A stable merge sort whose runs stop at `count`. NumPy's argsort would add seconds to the first launch."""
-    merged = np.zeros(length, np.int64)
+    merged = np.empty(length, np.int64)
     width = 1
     while width < length:
         for start in range(0, length - width, 2 * width):

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import TracebackType
@@ -20,6 +21,7 @@ from evocore.kernels.compile_watch import stop_compiling
 from evocore.kernels.crew import Crew
 from evocore.kernels.processor import lacks_fma
 from evocore.model.experiment import Experiment
+from evocore.model.frame import Frame
 from evocore.runs.run import Run
 from evogui.services.descriptor import app_descriptor
 from evogui.services.preferences import read_preferences, remember
@@ -29,6 +31,8 @@ from evogui.widgets.pictures import png
 from evogui.window.idling import collect_garbage_here, ending_on_signals
 from evogui.window.main_window import MainWindow
 
+SPARE_STEP_SECONDS = 0.25
+"""A dearer step is not taken just to compile its kernels."""
 SWITCH_SECONDS = 0.00003
 """How long the worker waits for the GIL between two kernels. Python's usual 5 ms would often leave it idle."""
 FIRST_PAINT_MS = 100
@@ -97,6 +101,19 @@ def prepare_drawing() -> None:
     collect_garbage_here()
 
 
+def prepare_stepping(window: MainWindow) -> None:
+    """Take a step of each preset as it is first shown, and drop it: its kernels then compile before Play is pressed."""
+    seen: set[str] = set()
+
+    def try_a_step(frame: Frame[Any]) -> None:
+        if frame.preset not in seen and frame.experiment.step_seconds(frame.settings) < SPARE_STEP_SECONDS:
+            seen.add(frame.preset)
+            step = partial(frame.experiment.advance, frame.state, frame.settings, frame.seed, frame.step, 1)
+            window.jobs.start("", lambda crew, _: step(crew), failed=lambda _: None)  # Play will report it.
+
+    window.session.frame_changed.connect(try_a_step)
+
+
 def _connect_to_display() -> QApplication:
     """Qt aborts the process if it cannot. Its last words are the only chance to end with a plain message instead."""
     complaints: list[str] = []
@@ -150,6 +167,7 @@ def show_window(opening: Opening) -> int:
 
     if opening.screenshot is None:
         window.autosave.offer_leftovers()
+        prepare_stepping(window)
         if lacks_fma() and not read_preferences().told_why_slow:
             window.notices.offer(WHY_SLOW, {})
             remember(told_why_slow=True)

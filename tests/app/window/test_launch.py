@@ -9,8 +9,10 @@ import pytest
 from PIL import Image
 
 from evocore import InputError, Run
+from evocore.what_where.evolution import WhatWhere
 from evogui import display
 from evogui.window.launch import launch
+from evogui.window.opening import prepare_stepping
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can lack a display or Qt's libraries.")
 
@@ -56,6 +58,16 @@ def test_an_unusable_platform_ends_in_one_message():
     result = evogui(QT_QPA_PLATFORM="nonesuch")
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
     assert "nonesuch" in result.stderr
+
+
+def test_a_paused_window_takes_one_spare_step_to_compile_and_then_rests(window, drive, qtbot, monkeypatch):
+    taken, advance = [], WhatWhere.advance
+    monkeypatch.setattr(WhatWhere, "advance", lambda *given: taken.append(advance(*given)))
+    prepare_stepping(window)
+    for _ in range(2):
+        drive.start("what-where-fixed")
+        qtbot.waitUntil(lambda: not window.jobs.busy, timeout=60_000)
+    assert (len(taken), window.session.frame.last_step, window.notices.showing()) == (1, 0, [])
 
 
 def test_bad_input_is_refused_before_any_window(tmp_path):

@@ -44,7 +44,7 @@ HISTORY = Explanation(
 POPULATION = Explanation(
     "A row for each network, fittest at the top: its genes, shaded against the population's mean, then its errors. A "
     "mark on the left means that it will have children. Click a row to select it.",
-    "Short error bars are good. A column whose colour changes from top to bottom is a gene that goes with fitness.",
+    "A short bar is a small error. A column whose colour changes from top to bottom is a gene that goes with fitness.",
     f"The genes are those of {_PAPER}, sections 3 and 5. The picture is ours.",
 )
 NETWORK = Explanation(
@@ -73,7 +73,7 @@ EVALUATION = Explanation(
     "Every network lives again on circles that it has never met. Learning has the mean errors at each age. Of the "
     "last ten years, Peak has the usual errors, and Tail how often a year is at least so bad.",
     f"Lower is better in Learning and in Tail, and further left in Peak. {_ERROR}",
-    f"The test of {_PAPER}: Figures 3 and 4 without s(t), and 6 and 7 with it. Its tails are histograms; ours add up.",
+    f"The test of {_PAPER}: Figures 3 and 4 without s(t), and 6 and 7 with it. Our Tail is cumulative.",
     "inspecting.md#evaluation",
 )
 TASK = Explanation(

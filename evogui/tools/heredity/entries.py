@@ -45,7 +45,7 @@ SLOW_MOTION = Tool(
     explanation=Explanation(
         "One step of evolution, act by act. Each individual is a column of genes with its errors. They are ranked and "
         "selected, have children, and the children mutate and are tested. Point at one for its fate.",
-        "Short error bars are good. Under selection the parents have less error than the rest; see how much of that "
+        "A short bar is a small error. Under selection the parents have less error than the rest; see how much of that "
         "their children keep.",
         "Selection and breeding are the run's own, replayed. The picture is ours.",
         "heredity.md#slow-motion",

@@ -8,7 +8,7 @@ _DESCRIBED = "models.md#three-systems-that-it-only-describes"
 
 NETWORK = Explanation(
     "The selected network. The retina feeds every hidden unit, and each unit feeds the What outputs, the Where outputs "
-    "or both. Bolder links have larger weights. Point at a unit to see its own.",
+    "or both. Bolder links to the outputs have larger weights. Point at a unit to see its own.",
     f"{_ERROR} A network without Both units is fully modular.",
     f"{_PAPER}, section 3.1. Figure 1 has two such networks. The paper does not show its nine shapes.",
     "models.md#what-and-where",
@@ -16,7 +16,7 @@ NETWORK = Explanation(
 POPULATION = Explanation(
     "A row for each network, fittest at the top: the kind of each hidden unit, then its What and Where errors end to "
     "end. A mark on the left means that it will have children. Click a row to select it.",
-    "Short error bars are good. A column of one colour is a gene that everyone shares, and a speck in it is a mutant.",
+    "A short bar is a small error. A column of one colour is a gene that all share, and a speck in it a mutant.",
     f"The genes are those of {_PAPER}, section 3.1. The picture is ours.",
 )
 HISTOGRAMS = Explanation(

@@ -27,7 +27,7 @@ Source = Snapshot | Frame
 
 
 def export(
-    sources: Source | Sequence[Source],
+    sources: Run | Source | Sequence[Run | Source],
     path: AnyPath,
     *,
     view: str | Sequence[str] | None = None,
@@ -53,7 +53,8 @@ def export(
     the curves and axes of views, by key. `other_seeds` are a band in time plots, and more rows in a table.
     Raises `InputError`, `SaveError` and `Cancelled`.
     """
-    path, sources = Path(path), sources if isinstance(sources, Sequence) else [sources]
+    path, given = Path(path), sources if isinstance(sources, Sequence) else [sources]
+    sources = [source.snapshot() if isinstance(source, Run) else source for source in given]
     ending = path.suffix.lower().removeprefix(".")
     if ending not in FORMATS:
         raise InputError(f"Cannot export to {path.name!r}: the name must end in one of .{', .'.join(FORMATS)}.")

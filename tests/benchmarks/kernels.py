@@ -26,7 +26,7 @@ from evocore.kernels.lanes import LANES
 from evocore.model.catalogue import preset, presets
 from evocore.plasticity.lives import live_years, newborn
 from evocore.plasticity.task import ETA, LIFETIME, MOMENTUM
-from evocore.what_where.task import PAPER_UNITS, parameter_count
+from evocore.what_where.task import PAPER_UNITS, WEIGHTS_PER_UNIT, parameter_count
 from evogui.cli.output import print_table
 
 BRIEF = "--brief" in sys.argv
@@ -103,7 +103,9 @@ def plasticity_race(title, run, ours, years, steps, target, target_of_c):
 
     networks = newborn(run.state["genes"], run.state["life"], run.settings)
     plain, weights = 10**networks.genes, networks.weights.copy()
-    traits = np.column_stack([plain[:, ETA : ETA + 4], plain[:, MOMENTUM:], networks.circle]).astype(np.float32)
+    origin = run.settings.origin
+    world = networks.circle - [origin, origin, 0], np.full(len(plain), origin)
+    traits = np.column_stack([plain[:, ETA : ETA + 4], plain[:, MOMENTUM:], *world]).astype(np.float32)
 
     def lives(peer):
         return [typical(peer(weights, traits, years)) for _ in range(steps)][-1]
@@ -139,6 +141,7 @@ def ratios():
             .uniform(-reach, reach, (len(genes), parameter_count(PAPER_UNITS)))
             .astype(np.float32)
         )
+        weights[:, WEIGHTS_PER_UNIT * PAPER_UNITS :] *= run.settings.biases
         learners = {name: partial(peer, genes, weights, epochs) for name, peer in LEARNERS.items()}
         yield from against("What/Where learning", 1, stepper(run, 1), learners, OVER_LEARNING, run.stats["error_total"])
 

@@ -1,8 +1,8 @@
 """What the rules for links cost, and how well lesions bear out the kinds that links give to units.
 
-python tests/benchmarks/link_rules.py
+python tests/benchmarks/link_rules.py [--brief]
 
-The exit status is 1 if a step costs more than three of `what-where-learning`.
+`--brief` leaves out the lesions. The exit status is 1 if a step costs more than three of `what-where-learning`.
 """
 
 import sys
@@ -53,7 +53,8 @@ if __name__ == "__main__":
     ratios = {name: time / times["learning"] for name, time in times.items()}
     rows = [(name, times[name], ratios[name], MOST_SLOWER) for name in times]
     print_table([("one core", "ms a step", "beside learning", "at most"), *rows])
-    print()
-    header = "lesions", "kind", "units", "What error gains", "Where error gains", "share that harm What more"
-    print_table([header, *lesions("what-where-development"), *lesions("what-where-pruning")])
+    if "--brief" not in sys.argv:
+        print()
+        header = "lesions", "kind", "units", "What error gains", "Where error gains", "share that harm What more"
+        print_table([header, *lesions("what-where-development"), *lesions("what-where-pruning")])
     sys.exit(max(ratios.values()) > MOST_SLOWER)

@@ -285,14 +285,18 @@ def no_upkeep(block: Block, epoch: int) -> None:
 
 
 def learning_kernel(
-    allowed: Callable[[Block, int, Lanes], Lanes] = any_weight, upkeep: Callable[[Block, int], None] = no_upkeep
+    allowed: Callable[[Block, int, Lanes], Lanes] = any_weight,
+    upkeep: Callable[[Block, int], None] = no_upkeep,
+    outputs_only: bool = False,
 ) -> Callable[..., None]:
     """Online backpropagation under a rule for links. A rule is two helpers, and costs the other kernels nothing.
 
     `allowed(block, k, weight)` is what link `k` becomes when a pattern would make it `weight`, and
     `upkeep(block, epoch)` may change any link after each epoch. What they need to know of a network, such as each
     link's bounds, goes in further columns of its row of the table: these come into `block.w`, and go back with it.
+    With `outputs_only`, `allowed` is not asked about the links from the retina.
     """
+    allowed_from_cell = any_weight if outputs_only else allowed
 
     @inlined
     def learn_outputs(block: Block, task: int) -> None:
@@ -322,7 +326,7 @@ def learning_kernel(
                 if place >= count:
                     break
                 k = cells[place] * units + j
-                w[k] = allowed(block, k, w[k] + step)
+                w[k] = allowed_from_cell(block, k, w[k] + step)
             w[bias] = fma_exact(step, 1.0 if biases else 0.0, w[bias])
 
     @inlined
@@ -339,7 +343,7 @@ def learning_kernel(
                 step = blame[j]
                 for cell in range(SIDE):
                     k = (first + cell) * units + j
-                    w[k] = allowed(block, k, fma(step, seen[cell], w[k]))
+                    w[k] = allowed_from_cell(block, k, fma(step, seen[cell], w[k]))
 
     @kernel
     def learn(

@@ -91,3 +91,9 @@ def test_the_window_exports_what_is_on_screen(window, drive, tmp_path):
     assert "total" not in texts
     rows = [(row["seed"], int(row["step"])) for row in rows_of(tmp_path / "shown.csv")]
     assert rows == [(seed, step) for seed in "17" for step in range(21, 26)]
+
+
+def test_a_run_is_exported_as_its_snapshot_is(run, tmp_path):
+    for name, source in (("run.csv", run), ("snapshot.csv", run.snapshot())):
+        export(source, tmp_path / name, from_step=20, to_step=30)
+    assert rows_of(tmp_path / "run.csv") == rows_of(tmp_path / "snapshot.csv") != []

@@ -8,16 +8,16 @@ enum { HIDDEN = 20, PARAMETERS = 81, PATTERNS = 1200 };
 
 static inline float sigmoid(float x) { return 1.0f / (1.0f + expf(-fminf(fmaxf(x, -30.0f), 30.0f))); }
 
-/* traits: four rates, momentum, decay, beta, tau, then the circle's x, y and radius. */
+/* traits: four rates, momentum, decay, beta, tau, the circle's x, y and radius, then the inputs' origin. */
 void live(int count, int years, const float *weights, const float *traits, float *errors) {
     for (int first = 0; first < count; first += LANES) {
-        float w[PARAMETERS][LANES] ROW, v[PARAMETERS][LANES] ROW = {{0}}, t[11][LANES] ROW, h[HIDDEN][LANES] ROW;
+        float w[PARAMETERS][LANES] ROW, v[PARAMETERS][LANES] ROW = {{0}}, t[12][LANES] ROW, h[HIDDEN][LANES] ROW;
         float rate[4][LANES] ROW, x[LANES] ROW, y[LANES] ROW, net[LANES] ROW, delta[LANES] ROW, wrong[LANES] ROW;
         uint32_t random[LANES] ROW;
         for (int i = 0; i < LANES; i++) {
             int who = (first + i) % count;
             for (int k = 0; k < PARAMETERS; k++) w[k][i] = weights[who * PARAMETERS + k];
-            for (int k = 0; k < 11; k++) t[k][i] = traits[who * 11 + k];
+            for (int k = 0; k < 12; k++) t[k][i] = traits[who * 12 + k];
             t[5][i] = 1 - t[5][i];
             random[i] = 2654435761u * (who + 1);
         }
@@ -32,7 +32,7 @@ void live(int count, int years, const float *weights, const float *traits, float
                     uint32_t r = random[i];
                     r ^= r << 13, r ^= r >> 17, r ^= r << 5;
                     random[i] = r;
-                    x[i] = (int)(r >> 16) / 65536.0f, y[i] = (int)(r & 65535) / 65536.0f;
+                    x[i] = (int)(r >> 16) / 65536.0f - t[11][i], y[i] = (int)(r & 65535) / 65536.0f - t[11][i];
                     net[i] = w[80][i];
                 }
                 for (int j = 0; j < HIDDEN; j++) EACH {

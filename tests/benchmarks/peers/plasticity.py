@@ -1,7 +1,7 @@
 """What a capable user would write instead. Each peer takes (weights, traits, years) and returns errors by age.
 
-A row of traits is the four rates, momentum, decay, β, τ, and the circle's x, y and radius. Peers only live the
-lives: they are spared birth, selection and statistics.
+A row of traits is the four rates, momentum, decay, β, τ, the circle's x, y and radius, and the origin from which inputs
+and the circle's centre count. Peers only live the lives: they are spared birth, selection and statistics.
 """
 
 import ctypes
@@ -28,7 +28,7 @@ def _split(weights):
 
 
 def _pattern(xp, w, v, rates, traits, x, y):
-    momentum, decay, _, _, cx, cy, radius = traits[4:]
+    momentum, decay, _, _, cx, cy, radius, _ = traits[4:]
     hidden = 1 / (1 + xp.exp(-xp.clip(w[0] * x + w[1] * y + w[2], -30, 30)))
     output = 1 / (1 + xp.exp(-xp.clip((hidden * w[3]).sum(0) + w[4], -30, 30)))
     delta = ((x - cx) ** 2 + (y - cy) ** 2 < radius**2) - output
@@ -48,7 +48,7 @@ def with_numpy(weights, traits, years):
     v, errors = [np.zeros_like(part) for part in w], np.zeros((years, len(weights)))
     for year in range(years):
         rates = _rates(np, traits, year)
-        for x, y in random.random((1200, 2, len(weights)), f32):
+        for x, y in random.random((1200, 2, len(weights)), f32) - traits[-1]:
             w, v, wrong = _pattern(np, w, v, rates, traits, x, y)
             errors[year] += wrong
     return errors.T
@@ -62,7 +62,7 @@ def _jax_lives(w, traits, years):
             return (w, v), wrong
 
         rates = _rates(jnp, traits, age)
-        points = jax.random.uniform(jax.random.fold_in(jax.random.key(0), age), (1200, 2, traits.shape[1]))
+        points = jax.random.uniform(jax.random.fold_in(jax.random.key(0), age), (1200, 2, traits.shape[1])) - traits[-1]
         carry, wrong = jax.lax.scan(pattern, carry, points)
         return carry, wrong.sum(0)
 
@@ -79,12 +79,12 @@ def with_numba(weights, traits, years):
     for i in range(len(weights)):
         w, v = weights[i, :80].copy().reshape(20, 4).T.copy(), np.zeros((4, 20), f32)
         bias, bias_velocity = weights[i, 80], f32(0)
-        ih, hb, ho, ob, momentum, decay, beta, tau, cx, cy, radius = traits[i]
+        ih, hb, ho, ob, momentum, decay, beta, tau, cx, cy, radius, origin = traits[i]
         keep = one - decay
         for year in range(years):
             s = f32(beta + (1 - beta) * np.exp(-year / tau))
             for _ in range(1200):
-                x, y, net = f32(np.random.random()), f32(np.random.random()), bias
+                x, y, net = f32(np.random.random()) - origin, f32(np.random.random()) - origin, bias
                 for j in range(20):
                     hidden[j] = one / (one + np.exp(-min(max(w[0, j] * x + w[1, j] * y + w[2, j], f32(-30)), f32(30))))
                     net += hidden[j] * w[3, j]

@@ -126,7 +126,7 @@ def _rows(lines: Iterable[Sequence[object]]) -> list[Row]:
 
 
 def _cell(value: object) -> Cell:
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if not isinstance(value, (str, bool)) and isinstance(value, int | float):
         return float(value)
     return "" if value is None else str(value).strip().strip("\ufeff\u200b\x1a")
 
@@ -179,6 +179,10 @@ def _at(row: Row, column: int) -> Cell:
     return row.cells[column] if column < len(row.cells) else ""
 
 
+def _kinds(cells: Sequence[Cell]) -> int:
+    return len(set(map(_label, set(cells))))
+
+
 def _roles(names: dict[int, str], columns: dict[int, list[Cell]]) -> tuple[int, int, int]:
     """The columns of x, y and the label: by their names, or else by what they hold, if that leaves no choice."""
     if len(names) < 3:
@@ -190,7 +194,7 @@ def _roles(names: dict[int, str], columns: dict[int, list[Cell]]) -> tuple[int, 
     numeric = [
         k for k, cells in columns.items() if 2 * sum(map(_is_number, cells[:_TOP_ROWS])) >= len(cells[:_TOP_ROWS])
     ]
-    twofold = [k for k, cells in columns.items() if len(set(map(_label, set(cells)))) == 2 and "" not in cells]
+    twofold = [k for k, cells in columns.items() if _kinds(cells[:_TOP_ROWS]) <= 2 == _kinds(cells) and "" not in cells]
     labels = called(*_LABEL_NAMES) or twofold
     if len(names) == 3:
         labels = [max(names, key=lambda k: (k in called(*_LABEL_NAMES), k not in numeric, k in twofold, k))]

@@ -32,8 +32,7 @@ def _column(block: Block, part: int, index: int) -> int:
 
 @inlined
 def _if_it_exists(block: Block, k: int, weight: Lanes) -> Lanes:
-    link = k - INPUTS * block.units
-    return weight if link < 0 else where(block.w[_column(block, _EXISTS, link)] < 0.5, 0.0, weight)
+    return where(block.w[_column(block, _EXISTS, k - INPUTS * block.units)] < 0.5, 0.0, weight)
 
 
 @inlined
@@ -70,7 +69,7 @@ def _upkeep(block: Block, epoch: int) -> None:
         _prune(block, unit)
 
 
-_learn = learning_kernel(_if_it_exists, _upkeep)
+_learn = learning_kernel(_if_it_exists, _upkeep, outputs_only=True)
 
 
 class Pruning(LinkRule):

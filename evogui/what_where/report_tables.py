@@ -34,7 +34,7 @@ def table_1(replications: Replications) -> str:
 
 
 def table_2(replications: Replications) -> str:
-    ours = {"Ours": claims.LEARNING, "Ours, taught with targets of 0.05 and 0.95": claims.WITH_MARGIN}
+    ours = {"Ours": claims.LEARNING, "Ours, with targets of 0 and 1": claims.NO_MARGIN}
     rows = [(label, *_means(replications, name)) for label, name in ours.items()]
     return table(("", *_HEADINGS), [*rows, ("Paper", *TABLE_2.values())])
 

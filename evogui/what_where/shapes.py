@@ -111,7 +111,8 @@ class ShapesPage(PlotPage):
             state = "in use" if shapes == fittest.shapes else "still to come" if adopted else "not yet the run's"
             plots[self.grids[turn]] = grids_plot(turn, shapes, f"{state} · click or drag to draw", look)
         errors = [replace(fittest, shapes=shapes).errors for shapes in goals]
-        return plots | {self.confusions: confusions_plot(goals, look), self.outlook: outlook_plot(goals, errors, look)}
+        outlook = outlook_plot(goals, errors, fittest.scored_margin, look)
+        return plots | {self.confusions: confusions_plot(goals, look), self.outlook: outlook}
 
     def figure_rows(self, look: Theme) -> Rows:
         plots = self.plots(look)

@@ -67,13 +67,13 @@ def confusions_plot(goals: Sequence[Shapes], theme: Theme) -> Plot:
     return Plot("Look-alikes", [charts], note=f"also {more}" if others else "no network can tell which")
 
 
-def outlook_plot(goals: Sequence[Shapes], errors: Sequence[Array], theme: Theme) -> Plot:
+def outlook_plot(goals: Sequence[Shapes], errors: Sequence[Array], margin: float, theme: Theme) -> Plot:
     """`errors` are those of one network on each of the goals."""
     layers: list[Layer] = []
     ticks = []
     for turn, (shapes, own) in enumerate(zip(goals, errors, strict=True)):
         for task in (WHAT, WHERE):
-            y, error, lowest = 2 * turn + task, float(own[task]), float(shapes.lowest_errors[task])
+            y, error, lowest = 2 * turn + task, float(own[task]), float(shapes.lowest_errors(margin)[task])
             ticks.append((y, f"{'other ' * turn}{kinds.NAMES[task]}"))
             layers += [
                 Bars(0, error, y - 0.33, y + 0.33, kinds.colours(theme)[task]),
@@ -84,5 +84,5 @@ def outlook_plot(goals: Sequence[Shapes], errors: Sequence[Array], theme: Theme)
     # Each bar has its number, and four of them need all the height.
     x = Axis("", 0, top, ticks=(), numbered=False)
     chart = Chart(x, Axis("", len(ticks) - 0.5, -0.5, ticks=ticks), layers)
-    floored = any(np.max(shapes.lowest_errors) > 0 for shapes in goals)
+    floored = any(np.max(shapes.lowest_errors()) > 0 for shapes in goals)
     return Plot("The fittest's errors", [[chart]], note="no network escapes the red" * floored)

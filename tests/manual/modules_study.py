@@ -31,7 +31,7 @@ def sizes():
     for rate in (4, 1):
         for units in (2, 4, 6, 9, 18, 36, 64):
             designs = [design(0, 0, units), design(*usual_modules(units), units)]
-            *_, last = race(designs, seeds=len(SEEDS), settings={"learning_rate": rate})
+            *_, last = race(designs, seeds=len(SEEDS), settings={"learning_rate": rate, "target_margin": 0})
             paired(f"rate {rate}, {units} units", *last.errors[:, :, -1].sum(axis=-1))
 
 

@@ -5,6 +5,7 @@ It needs the `search` extra. Each check's slack in each trial goes into `EXPERIM
 
 import csv
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from plan import FIRST_TRIAL_SEED, SEARCHES
@@ -13,6 +14,32 @@ from scipy.stats import qmc
 from evocore.studies.reproduction import Plan, Reproduction
 
 _MOST_TRIALS = 1024
+
+
+@dataclass(frozen=True)
+class Trial:
+    values: dict
+    slacks: dict
+    """By claim, and then by check."""
+
+    def slack(self, claim):
+        return min(self.slacks[claim].values())
+
+
+def _table(experiment):
+    return Path(__file__).with_name(f"{experiment}.csv")
+
+
+def recorded(experiment):
+    trials = []
+    for row in csv.DictReader(_table(experiment).read_text("utf-8").splitlines()):
+        slacks = {}
+        for column, slack in row.items():
+            claim, is_check, check = column.partition(": ")
+            if is_check:
+                slacks.setdefault(claim, {})[check] = float(slack)
+        trials.append(Trial(values_of(SEARCHES[experiment], int(row["seed"]) - FIRST_TRIAL_SEED), slacks))
+    return trials
 
 
 def values_of(search, trial):
@@ -34,7 +61,7 @@ def main(experiment, count, folder):
         claims = judged(search.study(values, seed), [seed], Path(folder, f"{experiment}-{seed}"))
         slacks = {f"{claim.id}: {check.measure}": f"{check.slack:.3g}" for claim in claims for check in claim.checks}
         rows.append({"seed": seed, **values, **slacks})
-        with Path(__file__).with_name(f"{experiment}.csv").open("w", encoding="utf-8", newline="") as file:
+        with _table(experiment).open("w", encoding="utf-8", newline="") as file:
             table = csv.DictWriter(file, rows[0], lineterminator="\n")
             table.writeheader()
             table.writerows(rows)

@@ -17,8 +17,8 @@ WEIGHTS, FIXED, LEARNING = "what-where-weights", "what-where-fixed", "what-where
 BY_MUTATION_RATE = {0.1: f"{WEIGHTS}-0.1", 0.05: WEIGHTS, 0.01: f"{WEIGHTS}-0.01", 0.001: f"{WEIGHTS}-0.001"}
 FIXED_WEIGHT_MUTATION_RATES = (0.02, 0.003)
 """Not in the paper. They test its explanation, that good mutations come linked to bad ones."""
-WITH_MARGIN = f"{LEARNING}-margin"
-"""Taught with targets of 0.05 and 0.95. It tests our explanation of the What error that remains, and is no claim."""
+NO_MARGIN = f"{LEARNING}-no-margin"
+"""Taught with targets of 0 and 1. It shows what Table 2 hangs on, and is no claim."""
 SHARED, MODULAR, EVEN = "hand-made-shared", "hand-made-14-4", "hand-made-9-9"
 DESIGNS = {SHARED: (0, 0), EVEN: (9, 9), "hand-made-12-6": (12, 6), MODULAR: (14, 4), "hand-made-16-2": (16, 2)}
 """Hand-made networks, by their numbers of What and Where units."""

@@ -21,7 +21,8 @@ FIXED = Preset(
 LEARNING = Preset(
     "what-where-learning", "What/Where: evolve and learn",
     "Each network learns by backpropagation to say what it sees, and where. Only its architecture evolves.",
-    EXPERIMENT, WhatWhereSettings(weights="learned", biases=True), steps=100, pace=2, order=30,
+    EXPERIMENT, WhatWhereSettings(weights="learned", biases=True, target_margin=0.05, score_targets=True),
+    steps=100, pace=2, order=30,
 )
 CROSS_ENTROPY = Preset(
     "what-where-cross-entropy", "Beyond: a better learner",

@@ -257,7 +257,7 @@ class WhatWhereSettings(Settings):
 
     def cautions(self) -> Mapping[str, str]:
         idle = self.unavailable()
-        doubts = {"shapes": self.shapes.doubts, "other_shapes": self.other_shapes.doubts}
+        doubts = {name: getattr(self, name).doubts(self.scored_margin) for name in ("shapes", "other_shapes")}
         return {name: text for name, text in doubts.items() if text and name not in idle}
 
     def implied(self, changes: Mapping[str, object]) -> Mapping[str, Value]:

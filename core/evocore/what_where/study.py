@@ -9,7 +9,7 @@ from evocore.model.presets import Condition, whole
 from evocore.model.replications import Replications
 from evocore.model.study import Study
 from evocore.model.verdicts import Claim
-from evocore.what_where.claims import DESIGNS, FIXED_WEIGHT_MUTATION_RATES, WITH_MARGIN, claims
+from evocore.what_where.claims import DESIGNS, FIXED_WEIGHT_MUTATION_RATES, NO_MARGIN, claims
 from evocore.what_where.presets import FIXED, LEARNING, WEIGHTS
 from evocore.what_where.published import TOTAL_BY_MUTATION_RATE
 from evocore.what_where.settings import WhatWhereSettings
@@ -30,7 +30,7 @@ STUDY = WhatWhereStudy(
         whole(FIXED.name, FIXED),
         *(whole(f"{FIXED.name}-{rate}", FIXED, weight_mutation_rate=rate) for rate in FIXED_WEIGHT_MUTATION_RATES),
         whole(LEARNING.name, LEARNING),
-        whole(WITH_MARGIN, LEARNING, target_margin=0.05),
+        whole(NO_MARGIN, LEARNING, target_margin=0.0),
         *(
             Condition(name, LEARNING, 0, {"architecture": "fixed", "design_what": what, "design_where": where})
             for name, (what, where) in DESIGNS.items()

@@ -3,7 +3,7 @@
 from evogui.views.explanation import Explanation
 
 _PAPER = "Di Ferdinando, Calabretta & Parisi (2001)"
-_ERROR = "An error of 0 is perfect, and a network whose outputs all stay at 0 scores 40.5 on each task."
+_ERROR = "An error of 0 is perfect, and a network whose outputs all stay at 0 scores about 40 on each task."
 _DESCRIBED = "models.md#three-systems-that-it-only-describes"
 
 NETWORK = Explanation(

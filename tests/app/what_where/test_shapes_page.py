@@ -91,7 +91,7 @@ def test_the_sweep_form_offers_the_runs_own_drawing(window, drive):
 
 def test_two_sets_leave_every_word_whole_in_a_low_card():
     goals = [BARS, BARS]
-    bars = Recorder(outlook_plot(goals, [(35.9, 14.3), (41.9, 20)], LIGHT), 340, 125).texts
+    bars = Recorder(outlook_plot(goals, [(35.9, 14.3), (41.9, 20)], 0, LIGHT), 340, 125).texts
     assert {"What", "Where", "other What", "other Where"} <= set(bars)
     assert Recorder(confusions_plot(goals, LIGHT), 340, 125).texts.count("at 6 of 9 places") == 2
 

@@ -60,17 +60,18 @@ def test_giving_shapes_puts_a_numbered_set_aside():
 def test_shifted_twins_are_named_with_the_error_that_they_leave():
     """Six retinas each have two answers, so on twelve patterns two outputs a task miss by a half."""
     assert BARS.confusions == {(0, 1): 6}
-    assert BARS.lowest_errors.tolist() == [3, 3]
-    assert "1 and 2 (at 6 of 9 positions)" in BARS.doubts
-    assert "6: What 3, Where 3" in BARS.doubts
-    assert (RUECKL.confusions, RUECKL.doubts, RUECKL.lowest_errors.tolist()) == ({}, "", [0, 0])
+    assert BARS.lowest_errors().tolist() == [3, 3]
+    assert BARS.lowest_errors(margin=0.25).tolist() == [0.75, 0.75]
+    assert "1 and 2 (at 6 of 9 positions)" in BARS.doubts()
+    assert "6: What 3, Where 3" in BARS.doubts()
+    assert (RUECKL.confusions, RUECKL.doubts(), RUECKL.lowest_errors().tolist()) == ({}, "", [0, 0])
 
 
 def test_equal_shapes_cost_only_what_and_a_blank_one_only_where():
     twins, blank = (Shapes(" ".join([first, *RUECKL.split()[1:]])) for first in (RUECKL.split()[4], "000/000/000"))
-    assert (twins.confusions, twins.lowest_errors.tolist()) == ({(0, 4): 9}, [4.5, 0])
-    assert blank.lowest_errors == pytest.approx([0, 4])
-    assert "Shape 1 is blank" in blank.doubts
+    assert (twins.confusions, twins.lowest_errors().tolist()) == ({(0, 4): 9}, [4.5, 0])
+    assert blank.lowest_errors() == pytest.approx([0, 4])
+    assert "Shape 1 is blank" in blank.doubts()
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -81,7 +82,7 @@ def test_the_lowest_error_is_that_of_the_best_table_of_answers(seed):
     misses = seen @ np.linalg.lstsq(seen, targets, rcond=None)[0] - targets
     expected = [np.square(part).sum() / 2 for part in np.split(misses, 2, axis=1)]
     assert sum(expected) > 0
-    assert Shapes.of(grids).lowest_errors == pytest.approx(expected)
+    assert Shapes.of(grids).lowest_errors() == pytest.approx(expected)
 
 
 def test_shapes_come_from_a_settings_file_and_travel_in_the_snapshot(tmp_path):

@@ -308,11 +308,12 @@ def learning_kernel(
             j = feeders[task, feeder]
             feeds = expressed[task * units + j]
             activity, total = hidden[j] * feeds, floats(0.0)
-            for o in range(CHOICES):
-                k = INPUTS * units + j * OUTPUTS + task * CHOICES + o
-                weight = w[k]
-                total = fma(weight, steps[o], total)
-                w[k] = allowed(block, k, fma(activity, steps[o], weight))
+            links = INPUTS * units + j * OUTPUTS + task * CHOICES
+            for first in range(0, CHOICES, 3):  # One at a time, LLVM copies each weight to a second register.
+                for o in range(first, first + 3):
+                    total = fma(w[links + o], steps[o], total)
+                for o in range(first, first + 3):
+                    w[links + o] = allowed(block, links + o, fma(activity, steps[o], w[links + o]))
             blame[j] = fma_exact(total, feeds, blame[j])
 
     @inlined

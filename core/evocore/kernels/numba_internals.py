@@ -100,7 +100,7 @@ class _OnlyForLinking(JITCodeLibrary):  # type: ignore[misc]
     """The kernel that links this code optimises it and makes the machine code."""
 
     def add_ir_module(self, ir_module: Any) -> None:
-        """Unrolling loops of unknown length would take a quarter of LLVM's time, and gain nothing."""
+        """Unrolling loops of unknown length would slow the first launch, and gain about 1%."""
         rolled = ir_module.add_metadata(["llvm.loop.unroll.runtime.disable"])
         for function in ir_module.functions:
             for number, block in enumerate(function.blocks):

@@ -136,12 +136,10 @@ def test_two_tasks_and_one_brain(lecture):
     assert units(lecture.begin("1-two-tasks")) == (0, 0, 18)
     assert lecture.page("probe").network.failures.mean() > 0.7
 
-    lecture.next("One task is harder")
-    stats = lecture.outcome_is("What the shape is").stats
-    assert stats["error_what"] > max(1, 10 * stats["error_where"])
-    life = lecture.page("learner").schooling
-    assert life.network(-1).failures[WHERE].sum() < life.network(-1).failures[WHAT].sum()
-    assert where_is_learned_first(life)
+    lecture.next("Let it learn")
+    stats = lecture.outcome_is("Where it is").stats
+    assert stats["error_what"] > 3 * stats["error_where"]
+    assert where_is_learned_first(lecture.page("learner").schooling)
 
     lecture.next("Share or split?")
     lecture.outcome_is("Split: it has fewer quarrels")
@@ -180,8 +178,9 @@ def test_evolve_everything(lecture):
     errors, rewired = frame.state["errors"].sum(axis=1), frame.state["rewired"]
     assert errors[rewired].mean() > 1.1 * errors[~rewired].mean()
 
-    frame = lecture.next("Suspect 2: the units are taken")
+    frame = lecture.next("Suspect 2: too few units")
     assert units(frame)[0] < 12
+    assert units(frame)[1] < 10
     assert abs(frame.column("units_what")[1000] - units(frame)[0]) < 3
 
     assert units(lecture.next("Suspect 3: genes travel together")) == (14, 4, 0)
@@ -268,7 +267,9 @@ def test_how_fast_should_a_brain_learn(lecture):
 def test_why_modules_at_all(lecture):
     squared = lecture.begin("6-why-modules")
     assert units(squared)[2] < 3
-    assert lecture.outcome_is("Far better").stats["error_total"] < squared.stats["error_total"] / 2
+    first = lecture.outcome_is("Far better")
+    assert first.stats["error_total"] < squared.stats["error_total"] / 2
+    assert np.median(first.state["errors"].sum(axis=1)) < 0.5
 
     lecture.next("Let it evolve")
     assert units(lecture.outcome_is("Both"))[2] > 9
@@ -288,6 +289,8 @@ def test_inheritance_and_drift(lecture):
 
     lecture.next("Without selection")
     lecture.outcome_is("Yes, by luck alone")
+    found = lecture.page("takeover").found.result
+    assert (found.real.left[-1], found.drift.left[-1]) == (1, 1)
 
     lecture.next("Replay the tape")
     lecture.outcome_is("Roughly their errors, but not their wiring")

@@ -49,9 +49,9 @@ def tournament_size() -> Any:
     )
 
 
-def gene_mutation_size(place: Place) -> Any:
+def gene_mutation_size(default: float, place: Place) -> Any:
     return setting(
-        0.15,
+        default,
         "Gene mutation size",
         "The standard deviation of a learning gene's mutation, in powers of ten: 0.3 typically doubles or halves it.",
         low=0,

@@ -12,22 +12,22 @@ SS = Preset(
     "plasticity-ss", "Plasticity: steady state (SS)",
     "Each network learns which points lie inside its circle. All ages compete, year by year.",
     EXPERIMENT, PlasticitySettings(scheme="ss", selection="tournament", selected_fraction=0.9),
-    steps=25_000, pace=100, order=40,
+    steps=18_000, pace=100, order=40,
 )
 G1 = Preset(
     "plasticity-g1", "Plasticity: final error (G1)",
     "Each network has 60 years to learn which points lie inside its circle, and is judged on its last.",
-    EXPERIMENT, PlasticitySettings(), steps=400, pace=5, order=50,
+    EXPERIMENT, PlasticitySettings(), steps=200, pace=5, order=50,
 )
 G1G1 = Preset(
     "plasticity-g1g1", "Plasticity: longer window (G1+G1)",
     "Each network learns its circle. Once half master theirs, all are judged on ever more of their last years.",
-    EXPERIMENT, PlasticitySettings(scheme="g1g1"), steps=400, pace=5, order=60,
+    EXPERIMENT, PlasticitySettings(scheme="g1g1"), steps=200, pace=5, order=60,
 )
 G1G2 = Preset(
     "plasticity-g1g2", "Plasticity: time to learn (G1+G2)",
     "Each network learns its circle. Once half master theirs, all are judged on how soon they do.",
-    EXPERIMENT, PlasticitySettings(scheme="g1g2"), steps=400, pace=5, order=70,
+    EXPERIMENT, PlasticitySettings(scheme="g1g2"), steps=200, pace=5, order=70,
 )
 SIZE = Preset(
     "plasticity-size", "Plasticity: evolving size",

@@ -25,7 +25,7 @@ class PlasticitySettings(Settings):
         1.0, "Gene mutation rate", "The chance that each of a child's genes mutates.",
         low=0, high=1, log_from=1e-3, live=True, place="main",
     )
-    gene_mutation_size: float = shared.gene_mutation_size("main")
+    gene_mutation_size: float = shared.gene_mutation_size(0.3, "main")
     selection: shared.SelectionRule = shared.selection()
     selected_fraction: float = shared.selected_fraction(0.5)
     age_dependent: bool = setting(
@@ -50,7 +50,7 @@ class PlasticitySettings(Settings):
         low=1, high=50, live=True,
     )
     mastery_errors: int = setting(
-        24, "Maximum performance",
+        12, "Maximum performance",
         "A year with at most this many errors counts as maximum performance. The paper's is zero errors, but too few "
         "of our networks reach that for the second stage ever to begin.",
         low=0, high=PATTERNS_PER_YEAR, log_from=1, paper=0, live=True,
@@ -61,13 +61,13 @@ class PlasticitySettings(Settings):
     old_age_deaths: float = setting(
         0.2, "Deaths of old age", "The chance that an old network dies each year.", low=0, high=1, paper=0.2, live=True,
     )
-    radius_min: float = setting(0.2, "Smallest radius", "Circles are at least this large.", low=0, high=1.5)
-    radius_max: float = setting(0.6, "Largest radius", "Circles are at most this large.", low=0, high=1.5)
+    radius_min: float = setting(0.3, "Smallest radius", "Circles are at least this large.", low=0, high=1.5)
+    radius_max: float = setting(0.5, "Largest radius", "Circles are at most this large.", low=0, high=1.5)
     centre_margin: float = setting(
-        0.0, "Centre margin", "Circles' centres keep this far from the edges of the square.", low=0, high=0.5,
+        0.25, "Centre margin", "Circles' centres keep this far from the edges of the square.", low=0, high=0.5,
     )
     centred: bool = setting(
-        False, "Centred inputs", "A network sees the unit square from −0.5 to 0.5, and otherwise from 0 to 1.",
+        True, "Centred inputs", "A network sees the unit square from −0.5 to 0.5, and otherwise from 0 to 1.",
         formerly=False,
     )
     head_start: bool = shared.head_start("more", "every s(t) falls, and momentum and decay are negligible")

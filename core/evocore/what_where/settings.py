@@ -181,7 +181,7 @@ class WhatWhereSettings(Settings):
         paper=False, place="beyond",
     )
     head_start: bool = shared.head_start("beyond", "every s(t) falls")
-    gene_mutation_size: float = shared.gene_mutation_size("beyond")
+    gene_mutation_size: float = shared.gene_mutation_size(0.15, "beyond")
     hidden_units: int = setting(
         PAPER_UNITS, "Hidden units", "How many hidden units each network has.",
         low=FEWEST_UNITS, high=MOST_UNITS, paper=PAPER_UNITS, place="beyond",

@@ -15,6 +15,11 @@ def test_there_is_one_for_each_recipe():
     assert set(examples()) == set(RECIPES), "Run `python -m evocore.making_examples`."
 
 
+def test_together_they_are_under_ten_megabytes():
+    """Every remake stays in every clone."""
+    assert sum(each.path.stat().st_size for each in examples().values()) < 10**7
+
+
 @pytest.mark.parametrize("name", RECIPES)
 def test_an_example_begins_as_its_command_does(name):
     (condition, title), example = RECIPES[name], open_example(name)

@@ -104,7 +104,7 @@ def _introduction(plan: Plan, found: Replications, claims: Sequence[Claim]) -> l
         "rates are taken on logarithms.",
         "## Rules",
         "\n".join(f"- {rule}" for rule in RULES),
-        "“Calibrated” marks a claim that was in view when a setting that the paper leaves open was chosen.",
+        "“Calibrated” marks a claim that guided the choice of the settings that the paper leaves open.",
     ]
 
 

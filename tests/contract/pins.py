@@ -40,6 +40,11 @@ _OFF_THE_PRESETS = {
     "moving-checkerboards": ("plasticity-ss", {"boundary": "checkerboard", "change_rate": 0.1}),
     "painted": ("plasticity-g1", {"painting": "011/001", "change_age": 30}),
     "moons": ("plasticity-ss", {"boundary": "points", "change_rate": 0.1, "evolve_size": True}),
+    "level-and-centred": ("plasticity-g1g1", {}),
+    "grid": ("plasticity-ss", {"input_grid": 21}),
+    "scored-targets": ("what-where-learning", {"epochs": 20, "evolve_learning": True, "age_dependent": True}),
+    "grey-learners": ("what-where-learning", {"epochs": 20, "dark_cell": 0.2}),
+    "grey-weights": ("what-where-weights", {"dark_cell": 1, "score_targets": True, "target_margin": 0.1}),
     "own-points": ("plasticity-g1", {"points": Points.samples()[-1], "label_noise": 0.1}),
 }
 _NEWER_THAN_THE_FIRST_PINS = {

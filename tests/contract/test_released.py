@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from contract import pins
 from contract.pins import FILE, computed
 from evocore import Answer, Run, read_snapshot
 from evocore.model.experiment import ARITHMETIC_VERSION
@@ -77,3 +78,22 @@ def assert_has_digests(run, branches):
         for step, expected in enumerate(digests.split()):
             run.advance(step - run.step)
             assert run.digest[:8] == expected, (branch, step)
+
+
+FORMER_PLASTICITY = {"head_start": True, "centred": False, "gene_mutation_size": 0.15, "centre_margin": 0}
+FORMER_PLASTICITY |= {"radius_min": 0.2, "radius_max": 0.6}
+
+
+@pytest.mark.parametrize(
+    ("preset", "changes"),
+    [
+        ("what-where-learning", {"target_margin": 0}),
+        ("plasticity-ss", FORMER_PLASTICITY),
+        ("plasticity-g1g2", FORMER_PLASTICITY | {"mastery_errors": 24}),
+    ],
+)
+def test_the_changelogs_settings_bring_back_the_released_presets(preset, changes):
+    pin = json.loads(pins.FILE.read_text("utf-8"))["pins"][preset]
+    run = Run.start(preset, 1, changes | {"population": pin["settings"]["population"]})
+    run.advance(pin["steps"])
+    assert run.digest == pin["digests"]["state"]

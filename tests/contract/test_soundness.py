@@ -27,14 +27,22 @@ def _neighbours(settings, names=None):
     return found
 
 
+def _unlocked(before, after):
+    """The extremes of the settings that a change makes available, and of those that they do."""
+    found = _neighbours(after, before.unavailable().keys() - after.unavailable().keys())
+    still_locked = before.unavailable().keys() & after.unavailable().keys()
+    for settings in list(found.values()):
+        found |= _neighbours(settings, still_locked - settings.unavailable().keys())
+    return found
+
+
 def _cheapest_extremes(experiment):
     """Each extreme once, in the preset where it costs least, switching on what it needs."""
     candidates = {}
     for name in (name for name, preset in presets().items() if preset.experiment is experiment):
         base = _tiny(name)
         for key, near in _neighbours(base).items():
-            unlocked = _neighbours(near, base.unavailable().keys() - near.unavailable().keys())
-            for extreme, settings in ({key: near} | unlocked).items():
+            for extreme, settings in ({key: near} | _unlocked(base, near)).items():
                 candidates.setdefault(extreme, []).append((name, settings))
     return {key: min(cases, key=lambda case: experiment.step_seconds(case[1])) for key, cases in candidates.items()}
 

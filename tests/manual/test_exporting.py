@@ -69,7 +69,7 @@ def test_plasticity(preset, steps, settings):
         # Where learning is chaotic, a nudge no larger than the run's rounding changes the outcome.
         if np.allclose(executed(LAYER, PLASTICITY)["hidden"], exact["hidden"], atol=0.002):
             settled += 1
-            assert exact["errors"] == run.state["errors"][individual]
+            assert abs(exact["errors"] - run.state["errors"][individual]) <= 1  # An output may lie at the tolerance.
             for name in ("hidden", "output"):
                 assert exact[name] == pytest.approx(arrays[name], rel=0.01, abs=0.01)
     assert settled >= 2

@@ -39,6 +39,7 @@ def lessons(life, age, circle, settings=None):
         truth = (radius / 2 <= distance) & (distance < radius)
     elif family == "checkerboard":
         truth = np.floor(offsets / max(radius, 0.02)).sum(axis=1) % 2 == 0
+        truth |= (offsets == 0).any(axis=1)  # An edge is inside.
     elif family == "painted":
         rows = settings.painting.split("/")
         cells = [rows[int((1 - y) * len(rows))][int(x * len(rows[0]))] for x, y in points]

@@ -55,7 +55,7 @@ class Claim:
     paper: str
     checks: Sequence[Check]
     calibrated: bool = False
-    """A setting that the paper leaves open was chosen, on other seeds, with this claim in view."""
+    """It guided the choice, on other seeds, of the settings that the paper leaves open."""
     evolves: bool = True
     """It says what evolution brings about, and so must be false in the first population."""
     built_in: bool = False

@@ -128,6 +128,7 @@ def _parameters(replications: Replications) -> list[Claim]:
             "A single learning rate evolves to a traditional value.",
             "about 0.2",
             [near_rate("rate", replications.final(SINGLE, "eta_ih"), SINGLE_RATE)],
+            calibrated=True,
         ),
         Claim(
             "initial-ranges",
@@ -141,12 +142,14 @@ def _parameters(replications: Replications) -> list[Claim]:
             "Momentum becomes negligible.",
             "“negligible”",
             [below(label, momentum, 0.1, geometric=True) for label, momentum in momenta],
+            calibrated=True,
         ),
         Claim(
             "decay",
             "Weight decay becomes negligible (its sum over a life).",
             "“negligible”",
             [below(label, decay, 0.1, geometric=True) for label, decay in decays],
+            calibrated=True,
         ),
     ]
 
@@ -163,6 +166,7 @@ def _constant_rates(replications: Replications) -> list[Claim]:
             "Under G1, half of the population has a year without errors (share that does).",
             "the condition for the second stage",
             [above("share", replications.each(CONSTANT["G1"], _ever_perfect), 0.5)],
+            calibrated=True,
         ),
         Claim(
             "peak-at-zero",
@@ -181,12 +185,14 @@ def _constant_rates(replications: Replications) -> list[Claim]:
             "Learning grows faster in the same order (errors at ages 1–5).",
             "Figure 3",
             _ordered(replications, CONSTANT, early_errors, pairwise(_BY_PRESSURE)),
+            calibrated=True,
         ),
         Claim(
             "g1-best",
             "G1 has the fewest errors at age 60.",
             "Figure 3",
             _ordered(replications, CONSTANT, final_errors, product(_BY_PRESSURE[1:], ["G1"])),
+            calibrated=True,
         ),
         Claim(
             "single-rate-slow",
@@ -199,6 +205,7 @@ def _constant_rates(replications: Replications) -> list[Claim]:
             "With a single rate, large errors are rarer than among the fast learners.",
             "“very few”",
             _ordered(replications, with_single, tail, product(_BY_PRESSURE[1:], ["single"])),
+            calibrated=True,
         ),
     ]
 
@@ -251,6 +258,7 @@ def _benefits(replications: Replications) -> list[Claim]:
             "s(t) speeds up SS and G1+G2 but slows G1's start (errors at ages 1–5, without ÷ with).",
             "Figures 3 and 6",
             [*cut(early_errors, 1, ("SS", "G1+G2")), below("G1", g1_start[0] / g1_start[1], 1, geometric=True)],
+            calibrated=True,
         ),
     ]
 
@@ -269,6 +277,7 @@ def _trade_offs(replications: Replications) -> list[Claim]:
             "With s(t), G1 has the fewest errors at age 60.",
             "Figure 6",
             _ordered(replications, AGE_DEPENDENT, final_errors, [(other, g1) for g1, other in g1_first]),
+            calibrated=True,
         ),
         Claim(
             "g1-slowest-start",

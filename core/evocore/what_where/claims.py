@@ -49,12 +49,14 @@ def _evolved_weights(replications: Replications) -> list[Claim]:
             "Where is then done fairly well, and What very poorly.",
             "Where error 7.1; What error 33.6",
             table_1("error_where", "error_what"),
+            calibrated=True,
         ),
         Claim(
             "table-1-modular",
             "The evolved architectures are modular: few units serve both tasks.",
             "2.5 Both units",
             table_1("units_both"),
+            calibrated=True,
         ),
         Claim(
             "table-1-units",
@@ -67,6 +69,7 @@ def _evolved_weights(replications: Replications) -> list[Claim]:
             "The total error at architecture mutation rates of 10%, 1% and 0.1%.",
             "60; 25; 22",
             [near(f"at {100 * rate:g}%", totals[rate], total) for rate, total in TOTAL_BY_MUTATION_RATE.items()],
+            calibrated=True,
         ),
         Claim(
             "mutation-order",
@@ -120,6 +123,7 @@ def _learned_weights(replications: Replications) -> list[Claim]:
                 exceeds("9/9 ÷ 14/4", total[EVEN], total[MODULAR]),
             ],
             evolves=False,
+            calibrated=True,
         ),
         Claim(
             "hand-made-zero",

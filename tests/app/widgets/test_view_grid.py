@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
@@ -70,11 +71,12 @@ def test_a_click_on_a_curve_selects_its_individual(grid, plastic_frame, qtbot):
     grid.enlarge("plasticity")
     grid.grab()
     curves = grid.cards["plasticity"].current_plot().charts[0].targets[0]
-    lowest = curves.where.y[:, 8].argmin()
-    position = spot(grid, "plasticity", curves.where.x[8], curves.where.y[lowest, 8])
+    heights = curves.where.y[:, 8]
+    loneliest = np.sort(np.abs(np.log(heights / heights[:, None])))[:, 1].argmax()
+    position = spot(grid, "plasticity", curves.where.x[8], heights[loneliest])
     with qtbot.waitSignal(grid.picked):
         qtbot.mouseClick(grid.cards["plasticity"], LEFT, pos=position)
-    assert grid.selected == curves.ids[lowest]
+    assert grid.selected == curves.ids[loneliest]
 
 
 def test_another_run_drops_the_selection(grid):

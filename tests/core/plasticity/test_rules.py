@@ -70,7 +70,7 @@ def test_in_the_steady_state_a_tenth_lose_a_comparison_and_the_rest_live_on():
     assert ranks[~kept].mean() == pytest.approx(660, abs=60)  # The worse of two lies two thirds of the way down.
     np.testing.assert_array_equal(after["age"], np.where(kept, 2, 1))
     np.testing.assert_array_equal((after["circle"] == before["circle"]).all(axis=1), kept)
-    np.testing.assert_array_equal(after["cost"], after["errors"])
+    np.testing.assert_array_equal(after["cost"], np.where(after["diverged"], DIVERGED_COST, after["errors"]))
     assert (after["errors_by_age"][~kept, 1:] == -1).all()
     np.testing.assert_array_equal(after["errors_by_age"][kept, :2].T, [before["errors"][kept], after["errors"][kept]])
 
@@ -217,7 +217,7 @@ def test_the_window_grows_while_half_reach_maximum_performance_by_its_first_year
 
 
 def test_the_second_stage_of_g1g2_ranks_by_the_first_year_at_maximum_performance():
-    settings, before = begin(scheme="g1g2", population=32, mastery_errors=120)
+    settings, before = begin(scheme="g1g2", population=32, mastery_errors=120, head_start=True)
     before["stage"][()] = 2
     before["errors_by_age"][:] = 500
     after, _ = step(before, settings)

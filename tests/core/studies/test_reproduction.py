@@ -65,14 +65,15 @@ def test_slack_says_on_which_side_the_mean_is():
     ("changes", "expected"), [({}, set()), ({"head_start": "true"}, {"momentum", "decay", "plasticity-falls"})]
 )
 def test_no_first_range_gives_a_claim_away_but_those_of_a_head_start(tmp_path, changes, expected):
-    plan = plans.quick_plan().assuming({"population": "16"} | changes)
+    plan = plans.quick_plan().assuming({"population": "8"} | changes)
     unevolved = [replace(each, conditions=tuple(replace(c, steps=0) for c in each.conditions)) for each in plan.studies]
     studies = tuple(replace(each, circles=1) if hasattr(each, "circles") else each for each in unevolved)
     reproduction = Reproduction(replace(plan, studies=studies, replications=5), tmp_path)
     assert not reproduction.run(1)
     claims = [claim for study in studies for claim in study.judged(reproduction.replications())]
     built_in = {claim.id: claim.verdict for claim in claims if claim.built_in}
-    built_in.pop("single-rate-safe", None)  # Four random rates fail a little more often than one, whatever their range.
+    for name in ("single-rate-safe", "single-rate-slow"):  # Four random rates differ from one, whatever their range.
+        built_in.pop(name, None)
     assert built_in == dict.fromkeys(expected, "not reproduced")
 
 

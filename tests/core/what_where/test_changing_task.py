@@ -36,7 +36,8 @@ def test_a_run_of_any_size_scores_as_the_reference_does(name, quick, units):
     assert run.state["architecture"].shape == (5, units)
     assert run.state["learned" if quick else "weights"].shape == (5, 44 * units + 18 if quick else 43 * units)
     assert sum(run.stats[f"units_{kind}"] for kind in ("what", "where", "both")) == pytest.approx(units)
-    for errors in (network.errors, reference.errors(network.parameters, network.architecture)):
+    margin = run.settings.scored_margin
+    for errors in (network.errors, reference.errors(network.parameters, network.architecture, margin=margin)):
         np.testing.assert_allclose(run.state["errors"][4], errors, rtol=1e-4)
 
 
@@ -92,7 +93,9 @@ def test_every_generation_is_probed_on_the_shapes_that_it_was_scored_on(name, qu
         run.seek(generation)
         network = Network.of(run.frame(), 0)
         assert network.shapes == scored_shapes(run.frame()) == shape_set(number)
-        expected = reference.errors(network.parameters, network.architecture, shape_set(number).grids)
+        expected = reference.errors(
+            network.parameters, network.architecture, shape_set(number).grids, margin=run.settings.scored_margin
+        )
         np.testing.assert_allclose(run.state["errors"][0], expected, rtol=2e-5)
 
 

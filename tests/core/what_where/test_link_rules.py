@@ -84,7 +84,7 @@ def test_limited_learning_matches_the_reference(changes):
     ],
 )
 def test_a_rule_that_never_bites_gives_the_papers_learning(preset, idle, plain):
-    ruled, free = started(preset, 3, **idle), started("what-where-learning", 3, **plain)
+    ruled, free = started(preset, 3, **idle), started("what-where-learning", 3, target_margin=0, **plain)
     np.testing.assert_array_equal(ruled.state["errors"], free.state["errors"])
     np.testing.assert_allclose(ruled.frame().history, free.frame().history, atol=1e-12)
 

@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 
 from app.drawn import layers_of
 from app.pointing import click, press, target, words
+from evocore import Crew
 from evocore.model import catalogue
 from evocore.runs.heredity import takeover
 from evocore.runs.run import Run
@@ -102,7 +103,7 @@ def test_the_film_reads_out_only_whom_one_points_at_and_a_loser_is_told_why(driv
 def test_the_line_follows_the_selection_rewinds_and_branches(window, drive, show):
     def agrees():
         drive.finish_jobs()
-        places = Run(window.session.snapshot).ancestry(window.views.selected)
+        places = Run(window.session.snapshot, Crew(1)).ancestry(window.views.selected)
         return np.array_equal(page.found.result.line.places, places)
 
     drive.run_to(30)

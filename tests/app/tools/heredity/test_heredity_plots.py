@@ -72,7 +72,9 @@ def test_everything_can_be_drawn_and_every_target_described(case, prepared_app, 
 
 
 def test_the_film_says_why_each_one_died():
-    run, replay, palette = ran("plasticity-ss", 6, {"population": 20, "old_age": 3, "old_age_deaths": 0.5})
+    run, replay, palette = ran(
+        "plasticity-ss", 6, {"population": 20, "old_age": 3, "old_age_deaths": 0.5, "head_start": True}
+    )
     told = turnover(replay, 6, run.crew)
     film = Film(told)
     loser, winner = told.contests[1]

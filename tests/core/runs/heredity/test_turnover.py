@@ -32,12 +32,15 @@ def test_each_contest_is_lost_by_its_worst_and_the_rest_are_the_parents(size):
     assert digest(told.after) == run.digest
 
 
-def test_in_the_steady_state_the_dead_are_the_losers_and_some_of_the_old():
+def test_in_the_steady_state_the_dead_are_the_losers_the_diverged_and_some_of_the_old():
     run, states = ran("plasticity-ss", 8, old_age=4, old_age_deaths=0.5)
     told = turnover(Replay(run.snapshot()), 8, run.crew)
     assert len(told.died_of_age)
     assert np.all(states[7]["age"][told.died_of_age] > 4)
-    assert sorted([*told.contests[:, 0], *told.died_of_age]) == np.flatnonzero(run.state["age"] == 1).tolist()
+    diverged = np.flatnonzero(states[7]["diverged"])
+    assert (
+        sorted([*told.contests[:, 0], *told.died_of_age, *diverged]) == np.flatnonzero(run.state["age"] == 1).tolist()
+    )
     assert np.array_equal(told.mutations(told.genes[0]).any(axis=1), told.born)
 
 

@@ -41,7 +41,7 @@ def s_note(scene: Scene) -> str:
 def s_chart(scene: Scene, genes: Sequence[int], lifetime: float, age_name: str) -> Chart:
     """`genes` are the columns of β and τ in the state's genes. The mean is the curve of their geometric means."""
     theme, frame, ages = scene.theme, scene.frame, lifetime * _FINE
-    x, y = Axis(age_name, 0, lifetime), Axis("s(t)", 0, _top(scene, lifetime))
+    x, y = Axis(age_name, 0, lifetime), Axis("s(t)", 0, _top(scene, genes, lifetime))
     if scene.comparing:
         return Chart(x, y, _overlaid(scene, genes, lifetime), name="plasticity")
     mean = Line(ages, _mean_curves(frame, [frame.step], ages)[0], theme.ink(theme.accent), 3.8)
@@ -88,10 +88,11 @@ def _crowd(frame: Frame, shown: Array, genes: Sequence[int], lifetime: float, co
     return Crowd(ages, _curves(frame, shown, genes, ages), colour, alpha)
 
 
-def _top(scene: Scene, lifetime: float) -> float:
-    """Just over 1, unless the mean curve has lately been rising."""
+def _top(scene: Scene, genes: Sequence[int], lifetime: float) -> float:
+    """Just over 1, unless the mean curve has lately been rising, or a quarter of the curves rise now."""
     end = max(plasticity_curves(recent_high(each, "beta"), each.stats["tau"], lifetime).item() for each in scene.frames)
-    return 1.04 if end <= 1 else round_up(1.6 * end, (1, 2, 5, 10))
+    many_rise = any((each.state["genes"][:, genes[0]] > 0).mean() >= 0.25 for each in scene.frames if _evolves(each))
+    return round_up(1.6 * max(end, 1), (1, 2, 5, 10)) if end > 1 or many_rise else 1.04
 
 
 def _trail(scene: Scene, ages: Array) -> list[Layer]:

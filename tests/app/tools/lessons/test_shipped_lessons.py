@@ -246,7 +246,7 @@ def test_how_fast_should_a_brain_learn(lecture):
     frame = lecture.next("Reward speed")
     assert (frame.stats["stage"], frame.settings.age_dependent) == (2, False)
     lecture.outcome_is("Over a hundred")
-    assert lecture.page("life").life.errors[-1] > max(100, 3 * frame.stats["error_median"])
+    assert lecture.page("life").life.errors.min() > max(100, 3 * frame.stats["error_median"])
 
     rising = lecture.next("Let plasticity change with age").state["genes"][:, BETA] > 1
     assert 0.25 < rising.mean() < 0.75
@@ -304,6 +304,13 @@ def test_inheritance_and_drift(lecture):
 def test_the_price_of_a_critical_period(lecture):
     assert plasticity_at(30, lecture.begin("8-critical-period").stats) < 0.2
     lecture.outcome_is("It relearns, but slowly")
+    errors = lecture.page("life").tried_life.errors
+    assert errors[32:40].mean() > 3 * errors[50:].mean() > 3 * errors[2:10].mean()
+
+    assert not lecture.next("Is age to blame?").settings.age_dependent
+    lecture.outcome_is("About as fast as a child")
+    errors = lecture.page("life").tried_life.errors
+    assert errors[32:40].mean() < 2 * errors[2:10].mean()
 
     lecture.next("Evolve in a changing world")
     lecture.outcome_is("More plastic")
@@ -362,7 +369,8 @@ def test_the_lab(lecture):
     assert plasticity_at(60, plastic) < 0.5
     assert plastic["error_median"] < constant["error_median"]
     write_and_turn_to("The world changes")
-    lecture.outcome_is("More slowly")
+    lecture.drive.click(card.answers[0])
+    lecture.reveal()
 
     write_and_turn_to("Part 3: no learning at all")
     assert lecture.outcome_is("Far worse").stats["error_total"] > 25

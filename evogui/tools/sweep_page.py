@@ -59,11 +59,9 @@ class SweepPage(PlotPage):
         self.table_button = Button("Table…", help="Save the runs' statistics.")
         self.table_button.setMenu(changing_menu("Table", self, self._fill_tables))
         self.curves, self.runs = self.card(PlotWidget()), self.card(KeyedPlot())
-        controls = row(
-            self.run_button, self.state, Label("Show"), self.statistic, self.table_button, self.export_button
-        )
+        controls = row(self.run_button, self.bar, Label("Show"), self.statistic, self.table_button, self.export_button)
         plots = beside((self.curves, _SHARES[0]), (self.runs, _SHARES[1]))
-        self.setLayout(stacked((self.form, 0), (controls, 0), (self.bar, 0), (plots, 1)))
+        self.setLayout(stacked((self.form, 0), (controls, 0), (self.state, 0), (plots, 1)))
         self._job.changed.connect(self._show)
         self.form.submitted.connect(self.start)
         self.statistic.currentIndexChanged.connect(self.redraw)

@@ -242,3 +242,9 @@ def test_captions_leave_out_the_design_that_another_size_implies():
     frames = [Run.start("what-where-weights", 1, {"population": 2, "hidden_units": units}).frame() for units in (5, 9)]
     assert differences(frames) == ["hidden units 5", "hidden units 9"]
     assert "design" not in caption(frames)
+
+
+def test_rising_curves_of_a_first_population_are_in_view_whichever_way_their_mean_leans():
+    frames = [Run.start("plasticity-g1", seed, {"population": 32}, Crew(1)).frame() for seed in range(1, 7)]
+    assert {frame.stats["beta"] > 1 for frame in frames} == {True, False}
+    assert all(plot_of("plasticity", frame).charts[0].y.high >= 2 for frame in frames)

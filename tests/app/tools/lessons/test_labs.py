@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.driving import Driver
 from app.lecturing import Lecturer
-from evocore import Run, personal_seed
+from evocore import Run, collect, personal_seed
 from evocore.base.limits import MAX_ANSWER
 from evocore.model.experiment import digest
 
@@ -126,6 +126,7 @@ def test_the_file_holds_every_answer_and_the_students_run_and_brings_them_back(s
     assert float(given.pop("1 error_mean")) == pytest.approx(errors, rel=0.006)
     assert given == {"1": "Yes", "1a": " 1 <b>cause", "2": "less"}
     assert (saved.author, saved.seed, saved.digest) == (NAME, personal_seed(NAME), work[0])
+    assert collect(path.with_suffix(".evo"), verify=True).hand_ins[0].verified
 
     later = Driver(open_window(), drive.qtbot)
     later.start("what-where-fixed")

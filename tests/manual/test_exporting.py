@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from evocore import Run, network_arrays, write_network
+from evocore.plasticity.inspection import answers
 
 PAGE = Path(__file__).parents[2] / "docs" / "exporting.md"
 WRITING, LAYER, WHAT_WHERE, PLASTICITY = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
@@ -54,7 +55,7 @@ def test_what_where(preset, settings):
         ("plasticity-g1", 2, {}),
         ("plasticity-ss", 0, {}),
         ("plasticity-ss", 20, {}),
-        ("plasticity-size", 1, {"points": "moons", "label_noise": 0.1}),
+        ("plasticity-size", 1, {"points": "moons", "label_noise": 0.1, "head_start": True}),
     ],
 )
 def test_plasticity(preset, steps, settings):
@@ -65,11 +66,16 @@ def test_plasticity(preset, steps, settings):
         write_network(run.frame(), "plasticity-g1.npz", individual)
         exact = executed(LAYER, PLASTICITY)
         arrays = network_arrays(run.frame(), individual)
+        places, layer = np.array([[0.1, 0.7], [0.9, 0.4]]), exact["layer"]
+        answered = layer(layer(places - arrays["origin"], arrays["hidden"]), arrays["output"])[:, 0]
+        expected = answers(run.state["weights"][individual], *places.T, run.settings.origin)
+        assert answered == pytest.approx(expected, abs=1e-6)
         np.savez("plasticity-g1.npz", **arrays | {"inputs": arrays["inputs"] + 1e-6})
         # Where learning is chaotic, a nudge no larger than the run's rounding changes the outcome.
-        if np.allclose(executed(LAYER, PLASTICITY)["hidden"], exact["hidden"], atol=0.002):
+        nudged = executed(LAYER, PLASTICITY)
+        if all(np.allclose(nudged[name], exact[name], rtol=0.002, atol=0.002) for name in ("hidden", "output")):
             settled += 1
-            assert abs(exact["errors"] - run.state["errors"][individual]) <= 1  # An output may lie at the tolerance.
+            assert exact["errors"] == run.state["errors"][individual]
             for name in ("hidden", "output"):
                 assert exact[name] == pytest.approx(arrays[name], rel=0.01, abs=0.01)
     assert settled >= 2

@@ -35,6 +35,7 @@ def _network(frame: Frame, index: int, crew: Crew) -> dict[str, ArrayLike]:
         **arrays,
         "hidden_rates": rates[[IH, IH, HB], None],
         "output_rates": rates[[HO] * (len(output) - 1) + [OB], None],
+        "origin": individual.settings.origin,
         "inputs": year.points - individual.settings.origin,
         "targets": year.taught.astype(np.int8)[:, None],
         "truths": year.inside.astype(np.int8)[:, None],

@@ -1,7 +1,7 @@
 """`python tests/search/sturdiness.py` prints in what share of the trials each claim is met, and on what it hangs.
 
-It hangs on the assumption whose ranks go best with those of its slack, unless chance could have done as well with any
-of them one time in twenty. The shares for that assumption are by its choices, or by the halves of its range.
+It hangs on the assumption whose ranks go best with those of its slack, if chance would do as well with any of them less
+than one time in twenty. It perhaps does, if that holds for this one alone. Shares are by choice, or by half of a range.
 """
 
 import numpy as np
@@ -10,20 +10,18 @@ from scipy import stats
 from trials import recorded
 
 _CHANCE = 0.05
+_UNLEARNED = ("table-1", "mutation-", "fixed-")
+_OF_LEARNING = {"learning_rate", "epochs", "biases", "generations"}
 
 
 def _groups(span, values):
     if isinstance(span, OneOf):
-        return {str(choice).lower(): np.array([value == choice for value in values]) for choice in span}
-    middle = span.at(0.5)
-    return {f"under {middle:.2g}" if middle < 99 else f"under {middle}": np.less(values, middle)} | {
-        "above": np.greater_equal(values, middle)
-    }
+        return {str(choice).lower().removesuffix(".0"): np.array(values) == choice for choice in span}
+    lower = np.less(values, span.at(0.5))
+    return {f"under {span.at(0.5):g}": lower, "over": ~lower}
 
 
 def _by_chance(span, values, slacks):
-    if np.ptp(slacks) == 0:
-        return 1.0
     if isinstance(span, OneOf):
         return stats.kruskal(*(slacks[group] for group in _groups(span, values).values())).pvalue
     return stats.spearmanr(values, slacks).pvalue
@@ -31,12 +29,14 @@ def _by_chance(span, values, slacks):
 
 def hangs_on(search, trials, claim):
     slacks = np.array([trial.slack(claim) for trial in trials])
-    values = {name: [trial.values[name] for trial in trials] for name in search.ranges}
-    chance, name = min((_by_chance(span, values[name], slacks), name) for name, span in search.ranges.items())
-    if chance * len(search.ranges) > _CHANCE:
+    names = [name for name in search.ranges if not (claim.startswith(_UNLEARNED) and name in _OF_LEARNING)]
+    values = {name: [trial.values[name] for trial in trials] for name in names}
+    chance, name = min((_by_chance(search.ranges[name], values[name], slacks), name) for name in names)
+    shares = {label: (slacks[group] > 0).mean() for label, group in _groups(search.ranges[name], values[name]).items()}
+    if chance > _CHANCE or len(set(shares.values())) == 1:
         return ""
-    groups = _groups(search.ranges[name], values[name])
-    return f"`{name}`: " + ", ".join(f"{label} {(slacks[group] > 0).mean():.0%}" for label, group in groups.items())
+    listed = ", ".join(f"{label} {share:.0%}" for label, share in shares.items())
+    return f"{'Perhaps ' * bool(chance * len(names) > _CHANCE)}`{name}`: {listed}"
 
 
 def rows():

@@ -20,6 +20,11 @@ class Names:
             return f"Hand-in {self._numbers.get(hand_in.place, 0)}"
         return (hand_in.work and hand_in.work.author) or one_line(hand_in.place.name)
 
+    def file_of(self, hand_in: HandIn) -> str:
+        """Unlike an author, it tells any two apart."""
+        parts = hand_in.place.parts
+        return self.of(hand_in) if self.hidden else one_line("/".join(parts[1:] or parts))
+
     def quoted(self, hand_in: HandIn, text: str) -> str:
         """Students sign their answers."""
         words = re.findall(r"\w{2,}", hand_in.work.author) if self.hidden and hand_in.work else ()

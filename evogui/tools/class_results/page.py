@@ -1,5 +1,6 @@
 """The page itself: collecting, verifying, choosing what is shown, and opening a run."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -38,7 +39,7 @@ _INVITATION = (
     "You get a table of them all, everyone's curves together, and their answers. No file is changed."
 )
 _KINDS = {"prediction": "Predicted", "written": "Written", "measured": "Measured"}
-_LONGEST_ITEM = 110
+_LONGEST_ITEM = 200
 _QUESTION_SHOWN = 400
 _REFRESH_SECONDS = 0.5
 
@@ -345,6 +346,8 @@ def _choice(name: str, help: str, stretch: int) -> Choice:
     choice.setAccessibleName(name)
     choice.setToolTip(tip(help))
     choice.setMaxVisibleItems(20)
+    choice.view().setTextElideMode(Qt.TextElideMode.ElideRight)
+    choice.activated.connect(lambda: choice.setFocus())  # The arrow keys then go through its items.
     return choice
 
 
@@ -360,7 +363,9 @@ def _offer(choice: Choice, items: Mapping[str, str], usual: str = "", keep: bool
 
 
 def _question_item(question: Question) -> str:
-    return f"{_cut(f'{_KINDS[question.kind]}: {question.text}', _LONGEST_ITEM)} ({len(question.answers)})"
+    """The question comes last, so that nothing else is cut. A lab's keys begin with the step's number."""
+    step = f"Step {found[0]} · " if (found := re.match(r"\d+", question.key)) else ""
+    return _cut(f"{step}{_KINDS[question.kind]} ({len(question.answers)}): {question.text}", _LONGEST_ITEM)
 
 
 def _cut(text: str, most: int) -> str:

@@ -4,6 +4,7 @@ import math
 
 from evocore.model.catalogue import preset_of
 from evocore.runs.authors import one_line
+from evocore.runs.snapshot.answers import count_given
 from evocore.studies.collecting.hand_ins import HandIn
 from evocore.studies.collecting.replaying import Outcome
 from evocore.studies.collecting.results import ClassResults, Question, measured
@@ -54,10 +55,11 @@ def _cells(each: HandIn, results: ClassResults, names: Names, picture: PoolPictu
         cells[name[:1].upper() + name[1:]] = Cell() if math.isnan(outcome) else Cell(number(outcome, 4), outcome)
     detail = f"{_MEANINGS[check.outcome]} {check.detail * (not names.hidden)}".strip()
     cells["Check"] = Cell() if check.outcome is Outcome.NOT_CHECKED else Cell(check.outcome.value, help=detail)
-    cells["Identical to"] = Cell(names.of(twin) if twin else "")
-    cells["Answers"] = Cell(str(len(work.answers)), len(work.answers)) if work and work.answers else Cell()
+    cells["Identical to"] = Cell(names.file_of(twin) if twin else "")
+    given = count_given(work.answers) if work else 0
+    cells["Answers"] = Cell(str(given), given) if work and work.answers else Cell()
     if not names.hidden:
         cells["Seed"] = Cell(str(work.seed), work.seed) if work else Cell()
         cells["Title"] = Cell(one_line(work.title), help=f"{work.title}\n{work.notes}".strip()) if work else Cell()
-        cells["File"] = Cell(one_line("/".join(each.place.parts[1:] or each.place.parts)))
+        cells["File"] = Cell(names.file_of(each))
     return cells

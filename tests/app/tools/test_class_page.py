@@ -57,7 +57,6 @@ def all_text(window, page):
 
 
 def test_a_dropped_folder_is_tabulated_drawn_and_verified(page, drive):
-    assert column(page.table, "Identical to").count("Generated student 01") == 1
     assert (page.against.currentData(), len(stops(page.outcomes.plot))) == ("weight_mutation_rate", 5)
     drive.click(page.verify_button)
     drive.finish_jobs()
@@ -124,3 +123,24 @@ def test_a_zip_is_exported_and_an_empty_folder_leaves_it_on_show(window, drive, 
     drive.finish_jobs()
     assert load_workbook(tmp_path / "answers.xlsx").active.max_row == 19
     assert "5 hand-ins" in (tmp_path / "class.svg").read_text("utf-8")
+
+
+def test_a_twin_goes_by_its_file_and_only_the_students_own_answers_count(page):
+    ((_, first),) = page.results.same_as.items()
+    assert set(column(page.table, "Identical to")) == {"", first.place.name}
+    assert {answer.kind for answer in first.work.answers} == {"prediction", "measured", "written"}
+    assert set(column(page.table, "Answers")) == {"", "2"}
+    page.hiding.setChecked(True)
+    assert max(column(page.table, "Identical to")) in column(page.table, "Who")
+
+
+def test_questions_are_listed_by_step_and_the_arrows_go_through_them(page, drive):
+    subject, first = page.subject, page.subject.count() - len(page.results.questions)
+    assert subject.itemText(first).startswith("Step 2 · Predicted (6): ")
+    assert subject.view().textElideMode() == Qt.TextElideMode.ElideRight
+    drive.press(Qt.Key.Key_Tab)
+    drive.click(subject)
+    drive.qtbot.keyClick(subject.view(), Qt.Key.Key_Down)
+    drive.qtbot.keyClick(subject.view(), Qt.Key.Key_Return)
+    drive.press(Qt.Key.Key_Down)
+    assert subject.currentIndex() == 2

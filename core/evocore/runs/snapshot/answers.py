@@ -41,6 +41,11 @@ class Answer:
         return self.lesson, self.key
 
 
+def count_given(answers: Iterable[Answer]) -> int:
+    """How many the student gave. What a lesson measured is not among them."""
+    return sum(answer.kind != "measured" for answer in answers)
+
+
 def natural_order(text: str) -> tuple[list[str], str]:
     """A key for sorting, by which 2 comes before 10 and capitals do not matter."""
     return [part.rjust(30, "0") if part.isdigit() else part for part in re.split(r"(\d+)", text.casefold())], text

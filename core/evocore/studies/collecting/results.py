@@ -11,7 +11,7 @@ from statistics import fmean, median
 
 from evocore.base.files import AnyPath, make_folder
 from evocore.base.outputs import unedited_name
-from evocore.runs.snapshot.answers import Answer, natural_order
+from evocore.runs.snapshot.answers import Answer, count_given, natural_order
 from evocore.runs.tables import FORMATS, write_table
 from evocore.studies.collecting.hand_ins import HandIn, Work
 from evocore.studies.collecting.places import Place
@@ -167,6 +167,6 @@ class ClassResults:
         if twin := self.same_as.get(each):
             facts |= {"same_as": twin.place.name, "same_as_folder": twin.place.folder}
         if work := each.work:
-            facts |= vars(work) | {"experiment": work.experiment.name, "answers": len(work.answers)}
+            facts |= vars(work) | {"experiment": work.experiment.name, "answers": count_given(work.answers)}
             facts |= {"departures": " ".join(work.departures), "changed": " ".join(work.changed)}
         return facts

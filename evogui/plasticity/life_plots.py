@@ -88,7 +88,7 @@ def _handles(circle: Circle, name: str, theme: Theme) -> tuple[list[Layer], list
 def plasticity_axis(evolved: Individual, tried: Individual) -> Axis:
     """Logarithmic, with room to drag β both ways."""
     low, high = decades(min(evolved.beta / 3, tried.beta, 0.01), max(evolved.beta, tried.beta, 3))
-    return Axis("s(t), log scale", low, high, log=True)
+    return Axis("s(t)", low, high, log=True)
 
 
 def plasticity_plot(evolved: Individual, tried: Individual, y: Axis, age: int, years: int, theme: Theme) -> Plot:

@@ -42,7 +42,7 @@ def _sizes(scene: Scene, frame: Frame, y: Axis) -> Chart:
     """A histogram on its side, level with the curve. A bar stands for its fittest member."""
     units = units_in(frame.state)
     sizes, firsts, counts = np.unique(units[frame.ranking], return_index=True, return_counts=True)
-    x = Axis("networks (√ scale)", 0, len(units), root=True)
+    x = Axis("networks", 0, len(units), root=True)
     own = units[scene.selected]
     layers: list[Layer] = [
         Bars(0, counts, sizes - 0.45, sizes + 0.45, scene.theme.accent),

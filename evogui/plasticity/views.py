@@ -89,7 +89,6 @@ def histograms_view(scene: Scene) -> Plot:
             note = "median " + " / ".join(number(frame.stats["error_median"]) for frame in scene.frames)
         else:
             note = " / ".join(f"{frame.stats['over_100']:.1%}" for frame in scene.frames) + " > 100"
-        note = notes(note, "log scale" if name == "tail" else "√ scale")
         charts.append(replace(chart, title=name.capitalize(), note=note))
     legend = [] if scene.comparing else [Key("selected", theme.selection, "pointer")]
     if scene.room[1] > 27 and scene.room[0] < 2.2 * scene.room[1]:
@@ -127,7 +126,7 @@ def life_view(scene: Scene[PlasticitySettings]) -> Plot:
         count = f"{errors} error{'s' * int(errors != 1)}"
         result = "diverged" if lost else count if scene.comparing else f"{count} at age {age}"
         squares.append(replace(square, title=LETTERS[run] * scene.comparing, note=result))
-    y = Axis("errors a year (√)", 0, _limit(scene, "error_mean", 10, (300, 600)), root=True)
+    y = Axis("errors a year", 0, _limit(scene, "error_mean", 10, (300, 600)), root=True)
     curves = Chart(
         Axis("age in years", 0, LIFETIME),
         y,

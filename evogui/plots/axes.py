@@ -1,5 +1,6 @@
 """Draws a chart's axes, and says how much room they need."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -33,12 +34,28 @@ def _y_gaps(height: float, em: float) -> float:
     return min(height / (1.55 * em), 2.5 + height / (5 * em))
 
 
+def scale_of(axis: Axis) -> str:
+    """Empty if it is linear."""
+    return "log" if axis.log else "√" * axis.root
+
+
+def named(axis: Axis) -> Axis:
+    """One that has no name still has to say that its scale is not linear."""
+    scale = scale_of(axis)
+    return replace(axis, label=f"{scale} scale") if scale and axis.numbered and not axis.label else axis
+
+
 def _name(canvas: Canvas, axis: Axis, font: Font, room: float) -> tuple[str, Font]:
-    """However little room there is, it says that a scale is logarithmic."""
-    scale = " (log)" * (axis.log and "log scale" not in axis.label)
-    font = fitting(canvas, axis.label + scale, font, room)
-    name = shortened(canvas, axis.label, font, room - canvas.text_width(scale, font))
-    return (name + scale).strip(), font
+    """However little room there is, it says that a scale is not linear."""
+    scale = scale_of(axis)
+    if axis.label == f"{scale} scale":
+        return axis.label if canvas.text_width(axis.label, font) <= room else scale, font
+    if axis.root and canvas.text_width(f"{axis.label} ({scale} scale)", font) <= room:
+        scale += " scale"
+    ending = f" ({scale})" * bool(scale)
+    font = fitting(canvas, axis.label + ending, font, room)
+    name = shortened(canvas, axis.label, font, room - canvas.text_width(ending, font))
+    return (name + ending).strip(), font
 
 
 def draw_y_label(canvas: Canvas, axis: Axis, left: float, beside: Box, theme: Theme, em: float) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evogui.plots.axes import LINE, SMALL, depth, draw_axes, draw_y_label, left_margin
+from evogui.plots.axes import LINE, SMALL, depth, draw_axes, draw_y_label, left_margin, named, scale_of
 from evogui.plots.canvas import Box, Canvas, Font, fitting, printable, squeezed
 from evogui.plots.data import Axis, Chart, Key, Marks, Plot
 from evogui.plots.layers import LINE_UNIT, draw_layers, draw_symbols
@@ -77,8 +77,9 @@ def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float,
     else:
         gap = _UNDER_LEGEND * em * bool(keys and any(not (each.bare or _headed(each)) for each in plot.charts[:1]))
         box = box._replace(top=box.top + draw_legend(canvas, keys, legend, theme, em) + gap)
+    plot = _with_scales(plot)
     if plot.y_label:
-        shared = Axis(plot.y_label, 0, 1, log=all(chart.y.log for chart in plot.charts))
+        shared = Axis(plot.y_label, 0, 1, log=_shared_scale(plot) == "log", root=_shared_scale(plot) == "√")
         draw_y_label(canvas, shared, box.left, box.inset(0, 0.9 * em), theme, em)
         box = box._replace(left=box.left + LINE * em)
     places = _place(canvas, plot.rows, box, em)
@@ -89,6 +90,18 @@ def draw_backdrop(canvas: Canvas, plot: Plot, box: Box, theme: Theme, em: float,
                 draw_axes(canvas, placed, left, theme)
             draw_layers(canvas, placed, chart.still, theme)
     return Room(heading, [inner for inner, _ in places], _key_places(canvas, keys, legend, em))
+
+
+def _shared_scale(plot: Plot) -> str:
+    """The one that the plot's own name for its value axes says, if they all have it."""
+    scales = {scale_of(chart.y) for chart in plot.charts}
+    return scales.pop() if plot.y_label and len(scales) == 1 else ""
+
+
+def _with_scales(plot: Plot) -> Plot:
+    said = _shared_scale(plot)
+    rows = [[replace(each, x=named(each.x), y=each.y if said else named(each.y)) for each in row] for row in plot.rows]
+    return replace(plot, rows=rows)
 
 
 def _key_places(canvas: Canvas, keys: Sequence[Key], legend: Box, em: float) -> list[tuple[Key, Box]]:

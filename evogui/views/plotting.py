@@ -29,7 +29,7 @@ def plot_of(view: View, scene: Scene) -> Plot:
     rows = [[with_turns(chart, scene.frames, scene.theme) for chart in row] for row in rows]
     note = notes(plot.note, _true_summary(plot.summary, curves, scene))
     plot = replace(plot, rows=rows, legend=legend, curves=curves, note=note)
-    return _with_scales(_named_one_by_one(plot, sum(map(len, more))) if more and plot.y_label else plot)
+    return _named_one_by_one(plot, sum(map(len, more))) if more and plot.y_label else plot
 
 
 def _true_summary(summary: str, curves: Sequence[Curve], scene: Scene) -> str:
@@ -37,17 +37,6 @@ def _true_summary(summary: str, curves: Sequence[Curve], scene: Scene) -> str:
     shown = {curve.name: curve.label for curve in curves if not curve.hidden}
     added = [label for name, label in shown.items() if name in scene.choices.added]
     return ", and ".join(filter(None, (summary, ", ".join(added)))) if summary and len(added) < len(shown) else ""
-
-
-def _with_scales(plot: Plot) -> Plot:
-    """A logarithmic axis without a name still has to say what it is."""
-    if plot.y_label and all(chart.y.log for chart in plot.charts):
-        return plot
-
-    def named(chart: Chart) -> Chart:
-        return replace(chart, y=replace(chart.y, label="log scale")) if chart.y.log and not chart.y.label else chart
-
-    return replace(plot, rows=[[named(chart) for chart in row] for row in plot.rows])
 
 
 def _added(scene: Scene) -> list[Added]:

@@ -11,7 +11,7 @@ from evogui.what_where import kinds
 
 
 def epoch_axis(epochs: int) -> Axis:
-    return Axis("epoch (√ scale)", 0, max(epochs, 1), whole=True, root=True)
+    return Axis("epoch", 0, max(epochs, 1), whole=True, root=True)
 
 
 def learning_plot(lives: Sequence[Schooling], moment: int, epochs: int, note: str, theme: Theme) -> Plot:
@@ -33,4 +33,4 @@ def learning_plot(lives: Sequence[Schooling], moment: int, epochs: int, note: st
         legend.append(Key("evolved", theme.muted, "dashed"))
     top = round_up(max(1, *(float(life.errors.max()) for life in lives)))
     x = epoch_axis(epochs)
-    return Plot("Learning", [[Chart(x, Axis("error (√)", 0, top, root=True), layers, name="curves")]], legend, note)
+    return Plot("Learning", [[Chart(x, Axis("error", 0, top, root=True), layers, name="curves")]], legend, note)

@@ -132,9 +132,7 @@ def _linkage(scene: Scene, run: int, reach: float) -> Chart:
     if not frame.step:
         layers.append(Text(reach / 2, reach / 2, "no parents yet", theme.muted))
     ticks = [(value, number(value)) for value in (low, low / 5, 0, high / 25, high / 2.5, high)]
-    x_axis, y_axis = (
-        Axis(label, low, high, ticks=ticks, root=True) for label in ("change in What error (√ scale)", "")
-    )
+    x_axis, y_axis = (Axis(label, low, high, ticks=ticks, root=True) for label in ("change in What error", ""))
     return Chart(
         x_axis, y_axis, layers, targets, LETTERS[run] * scene.comparing, "linkage", note="which got better" * cramped
     )

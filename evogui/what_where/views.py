@@ -77,9 +77,7 @@ def histograms_view(scene: Scene) -> Plot:
         ]
         charts.append(replace(chart, layers=[*chart.layers, *labels]))
     legend = [] if scene.comparing else [Key("selected", theme.selection, "pointer")]
-    return Plot(
-        "Error histograms", in_rows(stacked(charts), 1), legend, diverged_note(scene), f"{count_label(scene)} (√ scale)"
-    )
+    return Plot("Error histograms", in_rows(stacked(charts), 1), legend, diverged_note(scene), count_label(scene))
 
 
 def history_view(scene: Scene[WhatWhereSettings]) -> Plot:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.drawn import layers_of, plot_of, with_state
+from app.drawn import Recorder, layers_of, plot_of, with_state
 from evocore.model.selection import DIVERGED_COST
 from evogui.plots.data import Bars
 from evogui.theme import LIGHT
@@ -74,3 +74,10 @@ def test_the_axes_seldom_move_and_hold_most_of_the_population(run):
         axes.append((total.x, total.y))
         assert np.median(run.state["errors"].sum(axis=1)) < total.x.high
     assert sum(before != after for before, after in pairwise(axes)) <= 2
+
+
+@pytest.mark.parametrize("size", [(800, 480), (360, 310), (260, 170)])
+def test_a_scale_that_is_not_linear_is_said_at_any_size(frame, plastic_frame, size):
+    for shown, scales in ((frame, ["√"]), (plastic_frame, ["√", "log"])):
+        texts = Recorder(plot_of("histograms", shown), *size).texts
+        assert [scale for scale in ("√", "log") for text in texts if scale in text] == scales

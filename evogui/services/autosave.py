@@ -201,6 +201,8 @@ class Autosave(QObject):
         worksheet, origin = self._document.worksheet, self._document.own_file
         if worksheet.foreign:
             return (worksheet.signed(snapshot), None) if worksheet.unsaved else (snapshot, origin)
+        if (away := worksheet.experiment_away) and not self._session.unsaved:
+            return worksheet.signed(away.snapshot), None
         return worksheet.signed(snapshot), origin
 
     def _wanted(self) -> object:

@@ -14,6 +14,7 @@ from evocore.kernels.compile_watch import compiling
 from evocore.model.presets import Preset
 from evocore.runs.authors import file_stem
 from evocore.runs.snapshot import Snapshot
+from evocore.runs.snapshot.answers import count_given
 from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import open_source
 from evogui.services.jobs import Jobs
@@ -85,7 +86,7 @@ class Document(QObject):
             self.check_source()
             if self._session.unsaved:
                 # Saving takes a moment, in which more work may be done.
-                save = partial(self.save, partial(self.replace, then, doing, instead))
+                save = partial(self.save, partial(self.replace, then, doing, instead), hand_in=False)
                 answers: dict[str, Callable[[], object]] = {"Save": save, **(instead or {}), "Discard": then}
                 state = f"{self._loss} This run is not saved." if self._loss else "This run has work that is not saved."
                 dialogs.ask(self._window, f"{state} Save it before {doing}?", answers)
@@ -111,7 +112,7 @@ class Document(QObject):
             if self.worksheet.unsaved:
                 self._session.pause()
                 save = self.save_as if self.worksheet.foreign else self.save
-                answers: dict[str, Callable[[], object]] = {"Save": partial(save, leave), "Discard": then}
+                answers: dict[str, Callable[[], object]] = {"Save": partial(save, leave, True), "Discard": then}
                 state = "Your answers and this run are" if self._session.unsaved else "Your answers are"
                 dialogs.ask(self._window, f"{state} not saved. Save them before closing?", answers)
             else:
@@ -192,20 +193,28 @@ class Document(QObject):
         kinds = f"{dialogs.SNAPSHOT_FILTER};;Settings files (*.toml)"
         dialogs.ask_file_to_open(self._window, "Open a run", self.folder(), kinds, self.open)
 
-    def save(self, then: Then = None) -> None:
-        if self.path is None or (self.worksheet.foreign and self.worksheet.unsaved):
-            self.save_as(then)
+    def save(self, then: Then = None, hand_in: bool | None = None) -> None:
+        """A `hand_in` holds the user's experiment, even while another run is on show. In a lab, that is the default."""
+        worksheet = self.worksheet
+        hand_in = worksheet.in_lab if hand_in is None else hand_in
+        if self.path is None or (worksheet.foreign and worksheet.unsaved) or (hand_in and worksheet.experiment_away):
+            self.save_as(then, hand_in)
         else:
             self.save_to(self.path, then)
 
-    def save_as(self, then: Then = None) -> None:
+    def save_as(self, then: Then = None, hand_in: bool | None = None) -> None:
         """A copy of somebody else's run may be a teacher's, or a student's who was given it to start from."""
         worksheet = self.worksheet
+        handing_in = worksheet.in_lab if hand_in is None else hand_in
 
         def choose_file() -> None:
-            suggestion = self.path or (None if worksheet.foreign else worksheet.file) or self._suggestion(".evo")
-            title, kinds = "Save the run", dialogs.SNAPSHOT_FILTER
-            dialogs.ask_file_to_save(self._window, title, suggestion, kinds, lambda path: self.save_to(path, then))
+            if not worksheet.experiment_away:
+                known = self.path or (None if worksheet.foreign else worksheet.file)
+            else:
+                known = worksheet.file if handing_in else self.path
+            suggestion = known or self._suggestion(".evo", handing_in or not worksheet.experiment_away)
+            chosen = partial(self.save_to, then=then, hand_in=handing_in)
+            dialogs.ask_file_to_save(self._window, "Save the run", suggestion, dialogs.SNAPSHOT_FILTER, chosen)
 
         def as_own() -> None:
             worksheet.claim()
@@ -223,18 +232,22 @@ class Document(QObject):
         elif self._session.frame:
             choose_file()
 
-    def save_to(self, path: Path, then: Then = None, regardless: bool = False) -> None:
+    def save_to(self, path: Path, then: Then = None, regardless: bool = False, hand_in: bool = False) -> None:
         """If it fails, the user is told, the run stays unsaved and `then` is not called.
 
         What something else has written to the run's file is replaced only `regardless`, or if the user says so.
+        The file that has the user's experiment keeps it, whichever run is on show.
         """
 
         def write() -> None:
-            if (status := self._session.status) is None:
+            if (on_show := self._session.status) is None:
                 return
 
-            source, foreign = self._source, self.worksheet.foreign
-            snapshot = status.snapshot if foreign else self.worksheet.signed(status.snapshot)
+            worksheet, source = self.worksheet, self._source
+            away, foreign = worksheet.experiment_away, worksheet.foreign
+            runs_file, answers_file = (bool(file and same_file(file, path)) for file in (self.path, worksheet.file))
+            status = away if away and (hand_in or (answers_file and not runs_file)) else on_show
+            snapshot = status.snapshot if foreign else worksheet.signed(status.snapshot)
 
             def store() -> Stamp | None:
                 own = source if source and same_file(source.path, path) else None
@@ -247,14 +260,20 @@ class Document(QObject):
 
             def stored(stamp: Stamp | None) -> None:
                 if stamp is None:
-                    self._ask_about_rival(path, then)
+                    self._ask_about_rival(path, then, hand_in)
                     return
                 self._session.mark_saved(status)
-                if not foreign:
-                    self.worksheet.mark_saved(snapshot, path.absolute())
+                if not foreign and away in (None, status):
+                    worksheet.mark_saved(status, snapshot.answers, path.absolute())
                 if self._session.status and self._session.status.serial == status.serial:
                     self._belong_to(path.absolute(), stamp)
+                elif status is away:
+                    self._jobs.on_disk("", lambda: remember_recent(path.absolute()))
+                    if runs_file:
+                        self._belong_to(None)
+                        self._session.mark_unsaved()
                 news = f"Saved {path.name} at {status.frame.step_name} {status.frame.step}{_signature(snapshot)}."
+                news += " It holds your own experiment, not the run on show." * (status is away)
                 self.saved.emit(f"{news} {self._unused_drawings()}".strip())
                 if then:
                     then()
@@ -284,12 +303,12 @@ class Document(QObject):
             suggestion = self._export_folder / suggestion.name
         dialogs.ask_file_to_save(self._window, "Export", suggestion, kinds, chosen)
 
-    def _suggestion(self, ending: str) -> Path:
+    def _suggestion(self, ending: str, after_lesson: bool = True) -> Path:
         """A name for a file made from this run."""
         run, worksheet = self._session.snapshot, self.worksheet
         if self.path or run is None:
             return self.folder() / f"{self.path.stem if self.path else 'run'}{ending}"
-        lessons = [answer.lesson for answer in worksheet.answers if not worksheet.foreign]
+        lessons = [answer.lesson for answer in worksheet.answers if after_lesson and not worksheet.foreign]
         subject = run.title or max(lessons, key=lessons.count, default="") or f"{run.preset}-seed-{run.seed}"
         return self.folder() / f"{file_stem(worksheet.author, subject)}{ending}"
 
@@ -335,15 +354,15 @@ class Document(QObject):
     def _end_saving(self) -> None:
         self._saving -= 1
 
-    def _ask_about_rival(self, path: Path, then: Then) -> None:
+    def _ask_about_rival(self, path: Path, then: Then, hand_in: bool) -> None:
         other = free_name(path)
         question = (
             f"{path.name} has changed on disk since this window read or wrote it. "
             f"Keep both, and save this run as {other.name}?"
         )
         answers = {
-            "Keep both": lambda: self.save_to(free_name(path), then),
-            "Replace": lambda: self.save_to(path, then, regardless=True),
+            "Keep both": lambda: self.save_to(free_name(path), then, hand_in=hand_in),
+            "Replace": lambda: self.save_to(path, then, regardless=True, hand_in=hand_in),
         }
         dialogs.ask(self._window, question, answers)
 
@@ -358,5 +377,5 @@ class Document(QObject):
 
 
 def _signature(snapshot: Snapshot) -> str:
-    count = len(snapshot.answers)
+    count = count_given(snapshot.answers)
     return f", by {snapshot.author}" * bool(snapshot.author) + f", with {count} answer{'s' * (count > 1)}" * bool(count)

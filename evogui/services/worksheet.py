@@ -11,6 +11,7 @@ from evocore.runs.authors import author_name, identity, personal_seed
 from evocore.runs.run import DEFAULT_SEED
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.answers import Answer, gathered
+from evogui.engine.open_runs import Status
 from evogui.services.name_dialog import NameDialog
 from evogui.services.preferences import read_preferences, remember
 from evogui.services.session import Session
@@ -31,6 +32,9 @@ class Worksheet(QObject):
         self.answers: tuple[Answer, ...] = ()
         self.file: Path | None = None
         """Where the answers were last saved, or came from."""
+        self.experiment: Status | None = None
+        """The run that belongs with the answers. It is that of their file, until a lab knows better."""
+        self.in_lab = False
         self.chosen_seed: int | None = None
         """The last that the user asked for outright."""
         self._written: dict[tuple[str, str], Answer] = {}
@@ -63,6 +67,12 @@ class Worksheet(QObject):
         """Of the run on show."""
         return self._session.snapshot.author if self._session.snapshot and self.foreign else self.name
 
+    @property
+    def experiment_away(self) -> Status | None:
+        """The experiment, while another run of the user's is on show."""
+        experiment, status = self.experiment, self._session.status
+        return experiment if experiment and status and experiment.serial != status.serial and not self.foreign else None
+
     def next_seed(self) -> int:
         """For another experiment or a sweep: the personal seed, unless the user chose that of the run on show."""
         present = self._session.frame.seed if self._session.frame else DEFAULT_SEED
@@ -82,9 +92,11 @@ class Worksheet(QObject):
         """With the user's name and answers."""
         return replace(snapshot, author=self.name, answers=self.answers)
 
-    def mark_saved(self, snapshot: Snapshot, path: Path) -> None:
-        """`snapshot` is signed, and is now in that file."""
-        self._saved, self.file = snapshot.answers, path if snapshot.answers else None
+    def mark_saved(self, run: Status, answers: tuple[Answer, ...], path: Path) -> None:
+        """They are now in that file."""
+        self._saved, self.file = answers, path if answers else None
+        if self.experiment and self.experiment.serial == run.serial and self.experiment.revision < run.revision:
+            self.experiment = run
         self.changed.emit()
 
     def mark_unsaved(self) -> None:
@@ -118,6 +130,7 @@ class Worksheet(QObject):
         remember(name=name * lasting)
         if name != self.name:
             self.name, self.file, self.chosen_seed, self._saved = name, None, None, ()
+            self.experiment = None
             if not was_foreign:
                 self.claim()
                 self.name_changed.emit()
@@ -139,7 +152,7 @@ class Worksheet(QObject):
 
     def _forget(self) -> None:
         remember(name="")
-        self.name, self.file, self._claimed = "", None, None
+        self.name, self.file, self.experiment, self._claimed = "", None, None, None
         self.answers, self._from_files, self._saved, self._written = (), (), (), {}
         self.name_changed.emit()
         self.changed.emit()
@@ -161,3 +174,5 @@ class Worksheet(QObject):
             self._from_files = (*earlier, *snapshot.answers)
             self.answers = gathered([*self._from_files, *self._written.values()])
             self._saved = snapshot.answers if was_unsaved else self.answers
+            if any(branch.last_step for branch in snapshot.branches):
+                self.experiment = self._session.status

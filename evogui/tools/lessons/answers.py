@@ -1,13 +1,16 @@
 """What has been answered in one lesson. A lab's answers go to the worksheet, and so into the student's file."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from evocore.base.limits import MAX_QUESTION
+from evocore.model.experiment import Experiment
 from evocore.runs.snapshot.answers import Answer, AnswerKind
 from evogui.services.worksheet import Worksheet
 from evogui.tools.lessons.lesson import Lesson, Step
 from evogui.tools.lessons.prose import RunNumber
 from evogui.tools.lessons.run_numbers import BESIDE_THE_STATISTICS
+from evogui.views.presentation import statistic_of
 
 _WRITTEN = "a"
 """After the step's number, in a key. A prediction has the number alone, and a result its statistic too."""
@@ -40,11 +43,12 @@ class Answers:
         assert step.writing
         self._write(step, _WRITTEN, step.writing.plain(), text, "written")
 
-    def record(self, step: Step, numbers: Mapping[RunNumber, str]) -> None:
+    def record(self, step: Step, numbers: Mapping[RunNumber, str], experiment: Experiment[Any]) -> None:
         """A file holds only one run, so the results of the others go in as answers."""
         for number, text in numbers.items():
             if number.statistic not in BESIDE_THE_STATISTICS:
-                self._write(step, f" {number}"[:150], f"{step.title}: {number}", text.replace(",", ""), "measured")
+                words = number._replace(statistic=statistic_of(experiment, number.statistic).name)
+                self._write(step, f" {number}"[:150], f"{step.title}: {words}", text.replace(",", ""), "measured")
 
     def test(self, step: Step) -> None:
         """Its outcome is about to be shown."""

@@ -75,6 +75,7 @@ class LessonsPanel(ToolWidget):
     def show_list(self) -> None:
         self.player.stop()
         self.player.mark_controls(False)
+        self.player.students.follow(None)
         self.bookmark = None
         self.stack.setCurrentIndex(0)
 
@@ -201,7 +202,7 @@ class LessonsPanel(ToolWidget):
                 bookmark.numbers[text] = numbers
                 result = half_step.personal and not half_step.students and not bookmark.predicting
                 if result and self.player.run.untouched:
-                    self._note(partial(bookmark.answers.record, bookmark.step, numbers))
+                    self._note(partial(bookmark.answers.record, bookmark.step, numbers, snapshot.experiment))
         self._refresh()
 
     def _list_steps(self) -> None:
@@ -213,6 +214,7 @@ class LessonsPanel(ToolWidget):
 
     def _show_lesson(self, bookmark: Bookmark) -> None:
         self.bookmark = bookmark
+        self.player.students.follow(bookmark.lesson)
         self.reload.setVisible(bookmark.path is not None)
         self._list_steps()
         had_keyboard = self.isAncestorOf(self.window().focusWidget())
@@ -245,10 +247,12 @@ class LessonsPanel(ToolWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.player.mark_controls(True)
+        self.player.students.follow(self.bookmark.lesson if self.bookmark else None)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """Settings must not stay hidden once the lesson that hid them is out of sight."""
+        """Settings must not stay hidden once the lesson that hid them is out of sight, nor Save go by the lab."""
         self.player.mark_controls(False)
+        self.host.worksheet.in_lab = False
 
 
 def _following(lesson: Lesson) -> Lesson | None:

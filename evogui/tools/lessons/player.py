@@ -39,7 +39,7 @@ class Player(QObject):
         super().__init__(parent)
         self.host, self._session = host, host.session
         self.run = LessonRun(self._session)
-        self._students = StudentsRuns(host)
+        self.students = StudentsRuns(host)
         self._driven: HalfStep | None = None
         """The half-step on show, once it has handed its run to the student."""
         self.phase = Phase.READY
@@ -81,7 +81,7 @@ class Player(QObject):
             self._set_up()
 
         def bring_back() -> None:
-            self._students.mark_shelved()
+            self.students.mark_shelved()
             self._session.mark_unsaved()
             adopt()
 
@@ -90,10 +90,10 @@ class Player(QObject):
             if self._wanted is not decide:  # The user has turned elsewhere meanwhile.
                 return
             accept()
-            if latest := self._students.latest(half_step):
+            if latest := self.students.latest(half_step):
                 self._await(lambda then: self._session.open(latest, then), bring_back)
             else:
-                self._await(lambda then: self.run.begin(start, moves, self._students.seed, then), self._set_up)
+                self._await(lambda then: self.run.begin(start, moves, self.students.seed, then), self._set_up)
 
         def decide() -> None:
             if start is None:
@@ -104,7 +104,7 @@ class Player(QObject):
             elif self._on_the_way(half_step, len(moves), afresh):
                 carry_on()
             elif self._leaves_students_work(half_step):
-                self._students.shelve(begin)
+                self.students.shelve(begin)
             else:
                 self.host.document.replace(begin, "the lesson replaces it")
 
@@ -119,7 +119,7 @@ class Player(QObject):
         if self._half_step is None or self._half_step.start is None or self.phase is not Phase.READY:
             return False
         if self._half_step.students:
-            return not self._students.on_show(self._half_step)
+            return not self.students.on_show(self._half_step)
         return not self.run.intact or self._other_student(self._half_step)
 
     def hurry(self) -> None:
@@ -158,7 +158,7 @@ class Player(QObject):
         return self._session.status is not None and self._session.status.serial == self.run.serial
 
     def _other_student(self, half_step: HalfStep) -> bool:
-        return half_step.personal and self._students.seed != self.run.personal_seed
+        return half_step.personal and self.students.seed != self.run.personal_seed
 
     def _is_students(self, half_step: HalfStep, drives_on: bool) -> bool:
         """Whether the run on show is the student's own work on that of `half_step`, made now or opened from a file."""
@@ -167,14 +167,14 @@ class Player(QObject):
         assert isinstance(start, StartPreset)
         if drives_on:
             return frame.preset == start.preset
-        theirs = self._students.still_on_show(half_step) if self._holds_run() else not self.host.document.blank
-        return theirs and not self.run.intact and self._students.on_show(half_step)
+        theirs = self.students.still_on_show(half_step) if self._holds_run() else not self.host.document.blank
+        return theirs and not self.run.intact and self.students.on_show(half_step)
 
     def _leaves_students_work(self, half_step: HalfStep) -> bool:
         """Either the run that they drive, or that of the file from which they go on with a lab."""
-        if self._driven and self._students.on_show(self._driven):
+        if self._driven and self.students.on_show(self._driven):
             return not self.run.intact
-        own = half_step.personal and self._session.frame is not None and self._session.frame.seed == self._students.seed
+        own = half_step.personal and self._session.frame is not None and self._session.frame.seed == self.students.seed
         return own and self.host.document.path is not None and not (self._holds_run() or self._session.unsaved)
 
     def _on_the_way(self, half_step: HalfStep, moves: int, afresh: bool) -> bool:
@@ -182,7 +182,7 @@ class Player(QObject):
         run = self.run
         if not self._holds_run() or run.start is not half_step.start or run.moves_made > moves:
             return False
-        if self._students.latest(half_step) or self._other_student(half_step):
+        if self.students.latest(half_step) or self._other_student(half_step):
             return False
         changed = self._session.unsaved and not self._driven
         return run.untouched or (run.moves_made == len(half_step.moves) and changed and not afresh)
@@ -256,7 +256,7 @@ class Player(QObject):
 
     def _note_students_work(self) -> None:
         if self._driven:
-            self._students.note(self._driven, worked=not self.run.intact)
+            self.students.note(self._driven, worked=not self.run.intact)
 
     def _follow(self) -> None:
         session, frame = self._session, self._session.frame

@@ -1,16 +1,18 @@
 """A student's way through a lab: the personal seed, the answers, their own run, and the file that they hand in."""
 
 import random
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from app.driving import Driver
 from app.lecturing import Lecturer
 from evocore import Run, collect, personal_seed
 from evocore.base.limits import MAX_ANSWER
 from evocore.model.experiment import digest
+from evogui.tools.lessons.reading import shipped_lessons
 
 LAB = """\
 # Lab
@@ -202,3 +204,88 @@ def test_however_a_student_wanders_their_latest_work_is_at_the_last_step(student
                 student.wait()
     turn_to(student, 3)
     assert student.picture == work
+
+
+def save(drive, file=None):
+    """Ctrl+S, and the name that is offered unless `file` is given. Returns the file."""
+    drive.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    file = file or Path(drive.dialog(QFileDialog).selectedFiles()[0])
+    exists = file.exists()
+    drive.choose_file(file)
+    if exists:
+        drive.answer("Replace")
+    drive.finish_jobs()
+    return file
+
+
+def reopened(file, open_window, qtbot):
+    drive = Driver(open_window(), qtbot)
+    drive.start("what-where-fixed")
+    drive.window.document.open(file)
+    drive.until(lambda: drive.window.document.path)
+    return drive
+
+
+def test_a_hand_in_keeps_the_experiment_at_whichever_step_it_is_saved(student, drive, path, open_window):
+    drive.press(Qt.Key.Key_1)
+    student.go("Run it")
+    work = drive_the_run(student)
+    turn_to(student, 1)
+    file = save(drive, path.with_suffix(".evo"))
+    assert Run.load(file).digest == work[0]
+    assert "with 1 answer. It holds your own experiment" in drive.notices()[-1]
+    assert drive.window.worksheet.answer("Lab", "1 error_mean").question == "Watch: mean errors"
+
+    later = reopened(file, open_window, drive.qtbot)
+    student = Lecturer(later)
+    student.open(path)
+    later.finish_jobs()
+    assert student.wait().preset == "plasticity-ss"
+    later.write(student.panel.card.written, "so")
+    assert save(later) == file
+    assert (Run.load(file).digest, answers(Run.load(file))["1a"]) == (work[0], "so")
+    assert not later.window.document.unsaved
+    turn_to(student, 3)
+    assert student.picture == work
+
+    later.run_to(31)
+    turn_to(student, 1)
+    later.window.close()
+    later.answer("Save")
+    later.choose_file(file)
+    later.answer("Replace")
+    later.until(lambda: not later.window.isVisible())
+    assert Run.load(file).step == 31
+
+
+def test_another_run_does_not_take_the_experiments_place_outside_the_lab(student, drive, path, open_window):
+    work = drive_the_run(student)
+    drive.write(student.panel.card.guess, "less")
+    file = save(drive, path.with_suffix(".evo"))
+    later = reopened(file, open_window, drive.qtbot)
+    later.start("plasticity-ss", population=4)
+    assert Run.load(save(later)).preset == "plasticity-ss"
+    later.window.document.save_to(file)
+    later.finish_jobs()
+    assert Run.load(file).digest == work[0]
+
+
+def test_the_labs_own_run_in_a_file_is_not_taken_for_the_experiment(drive, path, open_window):
+    path.write_text(LAB.replace("plasticity-ss", "what-where-weights").replace("error_mean", "error_total"), "utf-8")
+    drive.window.worksheet.set_name(NAME)
+    student = Lecturer(drive)
+    student.open(path)
+    drive.press(Qt.Key.Key_1)
+    student.go("Run it")
+    student = Lecturer(reopened(save(drive, path.with_suffix(".evo")), open_window, drive.qtbot))
+    student.open(path)
+    student.drive.finish_jobs()
+    assert turn_to(student, 2).step == 20
+
+
+def test_means_that_are_quoted_beside_one_learner_are_told_from_it():
+    halves = [half for lesson in shipped_lessons().values() for step in lesson.steps for half in step.half_steps]
+    quoting = [half.text for half in halves if half.look.demo and any(half.text.numbers())]
+    texts = [text.plain() for text in quoting if "error_what" in {number.statistic for _, number in text.numbers()}]
+    assert len(texts) >= 2
+    assert all("the best of" in text and "mean error" in text for text in texts)

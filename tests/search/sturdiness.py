@@ -1,7 +1,8 @@
 """`python tests/search/sturdiness.py` prints in what share of the trials each claim is met, and on what it hangs.
 
 It hangs on the assumption whose ranks go best with those of its slack, if chance would do as well with any of them less
-than one time in twenty. It perhaps does, if that holds for this one alone. Shares are by choice, or by half of a range.
+than one time in twenty. It perhaps does, if that holds for this one alone. Shares are by choice, or by half of a range,
+and must differ by 15 points.
 """
 
 import numpy as np
@@ -9,7 +10,7 @@ from plan import SEARCHES, OneOf
 from scipy import stats
 from trials import recorded
 
-_CHANCE = 0.05
+_CHANCE, _LEAST_GAP = 0.05, 0.15
 _UNLEARNED = ("table-1", "mutation-", "fixed-")
 _OF_LEARNING = {"learning_rate", "epochs", "biases", "generations"}
 
@@ -33,7 +34,7 @@ def hangs_on(search, trials, claim):
     values = {name: [trial.values[name] for trial in trials] for name in names}
     chance, name = min((_by_chance(search.ranges[name], values[name], slacks), name) for name in names)
     shares = {label: (slacks[group] > 0).mean() for label, group in _groups(search.ranges[name], values[name]).items()}
-    if chance > _CHANCE or len(set(shares.values())) == 1:
+    if chance > _CHANCE or np.ptp(list(shares.values())) < _LEAST_GAP:
         return ""
     listed = ", ".join(f"{label} {share:.0%}" for label, share in shares.items())
     return f"{'Perhaps ' * bool(chance * len(names) > _CHANCE)}`{name}`: {listed}"

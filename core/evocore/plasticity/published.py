@@ -1,5 +1,7 @@
 """What Bullinaria (2005) reports. His results are figures, and the text gives only one evolved value."""
 
+from dataclasses import replace
+
 from evocore.model.paper import Paper, Published
 from evocore.plasticity.settings import PlasticitySettings
 
@@ -31,9 +33,15 @@ _AGE_DEPENDENT = {
     "g1g1": "G1+G1 has a much lower and steadier error over its last years, but a slower start.",
     "g1g2": "G1+G2 learns much more quickly than without s(t), but small errors persist.",
 }
+_HEAD_START = "This run had a head start: from its first step, s(t) fell and momentum and decay were negligible."
 
 
 def published(settings: PlasticitySettings) -> Published:
+    nearest = _nearest(settings)
+    return replace(nearest, finding=f"{nearest.finding}\n\n{_HEAD_START}") if settings.head_start else nearest
+
+
+def _nearest(settings: PlasticitySettings) -> Published:
     if settings.evolve_size:
         return Published(
             "Section 3",

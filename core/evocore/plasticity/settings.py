@@ -92,7 +92,7 @@ class PlasticitySettings(Settings):
     )
     input_grid: int = setting(
         0, "Grid of inputs",
-        "Patterns come from a grid of so many points a side, which leaves an empty margin round the boundary. 0 is "
+        "Patterns come from a grid of so many points a side, so that a boundary has room to pass between them. 0 is "
         "the paper's continuous square.",
         low=0, high=1000, log_from=1, paper=0, live=True, place="beyond",
     )

@@ -19,3 +19,7 @@ def test_it_follows_the_run_and_names_what_is_not_the_papers(window, drive):
 
     drive.start("plasticity-g1", population=2, age_dependent=False, single_rate=True)
     assert panel.theirs["eta_ho"].text() == "0.2"
+    assert "head start" not in panel.finding.text()
+
+    drive.start("plasticity-g1", population=2, head_start=True)
+    assert "head start" in panel.finding.text()

@@ -70,9 +70,13 @@ CONTRADICTIONS = {
 }
 
 
-def verdicts(departures):
+def judged(departures):
     runs = {each.name: [made_up(**PAPER[each.name] | departures.get(each.name, {}))] * 3 for each in STUDY.conditions}
-    return {claim.id: claim.verdict for claim in STUDY.claims(Replications(runs))}
+    return STUDY.claims(Replications(runs))
+
+
+def verdicts(departures):
+    return {claim.id: claim.verdict for claim in judged(departures)}
 
 
 def test_runs_that_do_what_the_paper_says_reproduce_every_claim():

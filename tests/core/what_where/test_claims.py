@@ -27,7 +27,7 @@ CONTRADICTIONS = {
 }
 
 
-def verdicts(departures):
+def judged(departures):
     def runs(name):
         stats = {"error_total": 1} | PAPER.get(name, {}) | departures.get(name, {})
         return [
@@ -36,7 +36,11 @@ def verdicts(departures):
         ]
 
     made_up = Replications({each.name: runs(each.name) for each in STUDY.conditions})
-    return {claim.id: claim.verdict for claim in STUDY.claims(made_up)}
+    return STUDY.claims(made_up)
+
+
+def verdicts(departures):
+    return {claim.id: claim.verdict for claim in judged(departures)}
 
 
 def test_runs_that_do_what_the_paper_says_reproduce_every_claim():

@@ -12,7 +12,7 @@ from evogui.cli.sweep import SOME_FAILED, batch_bar
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--quick", action="store_true", help="a reduced version, of about five minutes on two cores")
+    parser.add_argument("--quick", action="store_true", help="a reduced version, of under ten minutes on two cores")
     options.add_seed(parser, "the first replication's seed; the others count up from it (default: 1)")
     parser.add_argument("--only", metavar="EXPERIMENT", help="just the paper of this experiment")
     options.add_set(parser)

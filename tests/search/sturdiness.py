@@ -17,7 +17,7 @@ _OF_LEARNING = {"learning_rate", "epochs", "biases", "generations"}
 
 def _groups(span, values):
     if isinstance(span, OneOf):
-        return {str(choice).lower().removesuffix(".0"): np.array(values) == choice for choice in span}
+        return {"at " + str(choice).lower().removesuffix(".0"): np.array(values) == choice for choice in span}
     lower = np.less(values, span.at(0.5))
     return {f"under {span.at(0.5):g}": lower, "over": ~lower}
 
@@ -36,7 +36,7 @@ def hangs_on(search, trials, claim):
     shares = {label: (slacks[group] > 0).mean() for label, group in _groups(search.ranges[name], values[name]).items()}
     if chance > _CHANCE or np.ptp(list(shares.values())) < _LEAST_GAP:
         return ""
-    listed = ", ".join(f"{label} {share:.0%}" for label, share in shares.items())
+    listed = ", ".join(f"{share:.0%} {label}" for label, share in shares.items())
     return f"{'Perhaps ' * bool(chance * len(names) > _CHANCE)}`{name}`: {listed}"
 
 

@@ -18,7 +18,7 @@ processor.PROCESSOR = processor.PROCESSOR._replace(lanes=int(sys.argv[1]))  # LL
 from contract.pins import FILE, computed
 from evocore import Run
 from evocore.kernels.lanes import LANES
-zeros = Run.start("what-where-learning", 1, {"population": 37, "epochs": 2, "initial_range": 0})
+zeros = Run.start("what-where-learning", 1, {"population": 37, "epochs": 2, "initial_range": 0, "target_margin": 0})
 zeros.advance(12)
 known = json.loads(FILE.read_text("utf-8"))["pins"]
 pins = {name: computed(known[name]) for name in sys.argv[2:]}

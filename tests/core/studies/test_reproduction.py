@@ -62,7 +62,8 @@ def test_slack_says_on_which_side_the_mean_is():
 
 
 @pytest.mark.parametrize(
-    ("changes", "expected"), [({}, set()), ({"head_start": "true"}, {"momentum", "decay", "plasticity-falls"})]
+    ("changes", "expected"),
+    [({}, set()), ({"head_start": "true"}, {"momentum", "decay", "plasticity-falls", "errors-fall"})],
 )
 def test_no_first_range_gives_a_claim_away_but_those_of_a_head_start(tmp_path, changes, expected):
     plan = plans.quick_plan().assuming({"population": "8"} | changes)

@@ -102,16 +102,19 @@ class Shapes(TextValue):
     def lowest_errors(self, margin: float = 0.0) -> Array:
         """The What and Where error of a perfect network, which answers patterns that look alike with their mean."""
         misses = self.alike @ targets() / self.alike.sum(axis=1, keepdims=True) - targets()
-        return _fixed(np.square(misses * (1 - 2 * margin)).reshape(PATTERNS, 2, CHOICES).sum(axis=(0, 2)) / 2)
+        lowest: Array = np.square(misses * (1 - 2 * margin)).reshape(PATTERNS, 2, CHOICES).sum(axis=(0, 2)) / 2
+        return lowest
 
     def doubts(self, margin: float = 0.0) -> str:
         """In words, what no network can know from these shapes. Empty if no two patterns look alike."""
         pairs = [f"{a + 1} and {b + 1} (at {count} of 9 positions)" for (a, b), count in self.confusions.items()]
         found = [f"Shapes {', '.join(pairs)} cannot be told apart."] if pairs else []
         found += [f"Shape {k + 1} is blank, so it has no place." for k, grid in enumerate(self.grids) if not grid.any()]
+        if not found:
+            return ""
         what, where = self.lowest_errors(margin)
         floor = f"The lowest error left is {what + where:.4g}: What {what:.4g}, Where {where:.4g}."
-        return " ".join([*found, floor]) if found else ""
+        return " ".join([*found, floor])
 
 
 def _fixed(array: Array) -> Array:

@@ -31,6 +31,7 @@ Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 TEXTS = ("3", "12", "40", "", "main", "<b>bold</b> & $x$", "=1+1", "a/b")
 NUMBERS = ("0", "1", "2", "5", "17", "0,05", "30%", "1e-3", "-1", "1e9", "many")
 KEYS = (Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_Return, Key.Key_Escape)
+MOST_QUESTIONS_ON_CLOSING = 10
 
 
 class RandomUser(Driver):
@@ -38,9 +39,15 @@ class RandomUser(Driver):
 
     def __init__(self, window, qtbot, seed, folder):
         super().__init__(window, qtbot)
-        self.random, self.folder, self._numbers = random.Random(seed), folder, count()
+        self.folder, self._numbers, self._plan = folder, count(), random.Random(seed)
+        self.random = random.Random(self._plan.random())
+
+    def shuffled(self, actions):
+        return self._plan.sample(actions, len(actions))
 
     def do(self, action):
+        """Each action has a stream of its own, so that one which the worker's pace has changed leaves the rest alone."""
+        self.random.seed(self._plan.random())
         print(f"\n{action.__name__}:", end=" ")
         action()
         self.linger(self.random.choice((0, 0, 0.01, 0.04)))
@@ -258,6 +265,20 @@ class RandomUser(Driver):
                     field.setText(self.pick(TEXTS))
                 dialog.accept()
             self.linger(0)
+
+    def save_all_that_is_asked_about(self):
+        """Until the window has closed. A drawing, the answers and the run on show may each have questions."""
+        for _ in range(MOST_QUESTIONS_ON_CLOSING):
+            self.until(lambda: self.dialogs() or not self.window.isVisible())
+            if not self.window.isVisible():
+                return
+            if isinstance(dialog := self.dialog(), QFileDialog):
+                self.answer_file_dialog(dialog)
+            else:
+                offered = [button.text() for button in dialog.buttons()]
+                print(f"\n[{dialog.text()}]", end=" ")
+                self.answer(next(each for each in ("Save", "Mine", "Keep both", "Discard") if each in offered))
+        raise AssertionError("Saving does not end the questions.")
 
     def answer_file_dialog(self, dialog):
         new = self.folder / f"file {next(self._numbers)}"

@@ -9,7 +9,6 @@ from time import monotonic
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QMessageBox
 
 from app.random_user import RandomUser
 from evocore import Crew, Run
@@ -127,7 +126,7 @@ def test_random_actions(documents, open_window, qtbot, experiment):
     deck, rounds, end = list(ROUND), 0, monotonic() + 60 * MINUTES
     with qtbot.capture_exceptions() as uncaught:
         while rounds < 2 or monotonic() < end:
-            for name in user.random.sample(deck, len(deck)):
+            for name in user.shuffled(deck):
                 user.do(getattr(user, name))
                 if uncaught:
                     raise uncaught[0][1]
@@ -142,14 +141,7 @@ def test_random_actions(documents, open_window, qtbot, experiment):
     session.describe("Work of my own", "")
     user.settle()
     window.close()
-    if "Use from here on" in user.dialog().text():  # A random stroke is still a draft.
-        user.answer("Discard")
-    user.answer("Save")
-    if user.dialogs(QMessageBox):  # The run is somebody else's.
-        user.answer("Mine")
-    if user.dialogs():
-        user.choose_file(documents / "last.evo")
-    user.until(lambda: not window.isVisible())
+    user.save_all_that_is_asked_about()
     saved = Run.load(window.document.path)
     assert saved.digest == digest(session.frame.state)
     assert_is_its_log(saved.frame(), saved.snapshot())

@@ -1,4 +1,4 @@
-"""`python tests/search/trials.py EXPERIMENT COUNT FOLDER` runs the first trials of the plan, and resumes if stopped.
+"""`python tests/search/trials.py EXPERIMENT COUNT FOLDER` runs the plan's trials up to COUNT that are not on record.
 
 It needs the `search` extra. Each check's slack in each trial goes into `EXPERIMENT.csv`, beside this file.
 """
@@ -30,9 +30,14 @@ def _table(experiment):
     return Path(__file__).with_name(f"{experiment}.csv")
 
 
+def _rows(experiment):
+    table = _table(experiment)
+    return list(csv.DictReader(table.read_text("utf-8").splitlines())) if table.exists() else []
+
+
 def recorded(experiment):
     trials = []
-    for row in csv.DictReader(_table(experiment).read_text("utf-8").splitlines()):
+    for row in _rows(experiment):
         slacks = {}
         for column, slack in row.items():
             claim, is_check, check = column.partition(": ")
@@ -55,8 +60,8 @@ def judged(study, seeds, folder):
 
 
 def main(experiment, count, folder):
-    search, rows = SEARCHES[experiment], []
-    for trial in range(int(count)):
+    search, rows = SEARCHES[experiment], _rows(experiment)
+    for trial in range(len(rows), int(count)):
         values, seed = values_of(search, trial), FIRST_TRIAL_SEED + trial
         claims = judged(search.study(values, seed), [seed], Path(folder, f"{experiment}-{seed}"))
         slacks = {f"{claim.id}: {check.measure}": f"{check.slack:.3g}" for claim in claims for check in claim.checks}

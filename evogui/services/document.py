@@ -196,22 +196,24 @@ class Document(QObject):
     def save(self, then: Then = None, hand_in: bool | None = None) -> None:
         """A `hand_in` holds the user's experiment, even while another run is on show. In a lab, that is the default."""
         worksheet = self.worksheet
-        hand_in = worksheet.in_lab if hand_in is None else hand_in
-        if self.path is None or (worksheet.foreign and worksheet.unsaved) or (hand_in and worksheet.experiment_away):
-            self.save_as(then, hand_in)
-        else:
+        hand_in = bool(worksheet.lab) if hand_in is None else hand_in
+        if self.path and not (worksheet.foreign and worksheet.unsaved) and not (hand_in and worksheet.experiment_away):
             self.save_to(self.path, then)
+        elif hand_in and worksheet.file and worksheet.can_renew_hand_in:
+            self.save_to(worksheet.file, then, hand_in=True)
+        else:
+            self.save_as(then, hand_in)
 
     def save_as(self, then: Then = None, hand_in: bool | None = None) -> None:
         """A copy of somebody else's run may be a teacher's, or a student's who was given it to start from."""
         worksheet = self.worksheet
-        handing_in = worksheet.in_lab if hand_in is None else hand_in
+        handing_in = bool(worksheet.lab) if hand_in is None else hand_in
 
         def choose_file() -> None:
             if not worksheet.experiment_away:
-                known = self.path or (None if worksheet.foreign else worksheet.file)
+                known = self.path or (None if worksheet.foreign else worksheet.hand_in_file)
             else:
-                known = worksheet.file if handing_in else self.path
+                known = worksheet.hand_in_file if handing_in else self.path
             suggestion = known or self._suggestion(".evo", handing_in or not worksheet.experiment_away)
             chosen = partial(self.save_to, then=then, hand_in=handing_in)
             dialogs.ask_file_to_save(self._window, "Save the run", suggestion, dialogs.SNAPSHOT_FILTER, chosen)
@@ -264,7 +266,7 @@ class Document(QObject):
                     return
                 self._session.mark_saved(status)
                 if not foreign and away in (None, status):
-                    worksheet.mark_saved(status, snapshot.answers, path.absolute())
+                    worksheet.mark_saved(status, snapshot.answers, stamp)
                 if self._session.status and self._session.status.serial == status.serial:
                     self._belong_to(path.absolute(), stamp)
                 elif status is away:
@@ -308,14 +310,16 @@ class Document(QObject):
         run, worksheet = self._session.snapshot, self.worksheet
         if self.path or run is None:
             return self.folder() / f"{self.path.stem if self.path else 'run'}{ending}"
-        lessons = [answer.lesson for answer in worksheet.answers if after_lesson and not worksheet.foreign]
-        subject = run.title or max(lessons, key=lessons.count, default="") or f"{run.preset}-seed-{run.seed}"
+        answered = [answer.lesson for answer in worksheet.answers]
+        lesson = worksheet.lab or max(answered, key=answered.count, default="")
+        subject = run.title or lesson * (after_lesson and not worksheet.foreign) or f"{run.preset}-seed-{run.seed}"
         return self.folder() / f"{file_stem(worksheet.author, subject)}{ending}"
 
     def _meet_author(self) -> None:
         """A student may come back to their work on a computer that does not know them."""
-        worksheet, run = self.worksheet, self._session.snapshot
-        assert run is not None
+        worksheet, status = self.worksheet, self._session.status
+        assert status is not None
+        run = status.snapshot
 
         def resume() -> None:
             worksheet.resume()
@@ -323,7 +327,7 @@ class Document(QObject):
 
         if not worksheet.foreign:
             if run.answers:
-                worksheet.file = self.path
+                worksheet.belong_to(self.own_file, status, [answer.lesson for answer in run.answers])
                 if self._session.unsaved:
                     worksheet.mark_unsaved()
         elif run.answers and not (worksheet.name and run.author):

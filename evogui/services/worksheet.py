@@ -1,7 +1,7 @@
 """The user's name and answers. They belong to the window, so they outlast its runs, and go into every file saved."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -15,8 +15,20 @@ from evogui.engine.open_runs import Status
 from evogui.services.name_dialog import NameDialog
 from evogui.services.preferences import read_preferences, remember
 from evogui.services.session import Session
+from evogui.services.stamp import Stamp
 from evogui.widgets import dialogs
 from evogui.widgets.notices import Notices
+
+
+@dataclass(frozen=True)
+class _File:
+    """Where the answers were last saved, or came from."""
+
+    stamp: Stamp
+    serial: int
+    """Of the run in it."""
+    labs: frozenset[str]
+    """The titles of those whose hand-in it may be."""
 
 
 class Worksheet(QObject):
@@ -30,11 +42,13 @@ class Worksheet(QObject):
         self._window, self._session, self._notices = window, session, notices
         self.name = read_preferences().name
         self.answers: tuple[Answer, ...] = ()
-        self.file: Path | None = None
-        """Where the answers were last saved, or came from."""
+        self._file: _File | None = None
         self.experiment: Status | None = None
         """The run that belongs with the answers. It is that of their file, until a lab knows better."""
-        self.in_lab = False
+        self.lab = ""
+        """The title of the one that is open."""
+        self.spare: set[int] = set()
+        """The serials of runs that a lab can make again, or has put on the shelf."""
         self.chosen_seed: int | None = None
         """The last that the user asked for outright."""
         self._written: dict[tuple[str, str], Answer] = {}
@@ -49,6 +63,23 @@ class Worksheet(QObject):
     @property
     def seed(self) -> int | None:
         return personal_seed(self.name) if self.name else None
+
+    @property
+    def file(self) -> Path | None:
+        return self._file.stamp.path if self._file else None
+
+    @property
+    def hand_in_file(self) -> Path | None:
+        """The answers' file, unless it is another lab's."""
+        return self.file if self._file and (not self.lab or self.lab in self._file.labs) else None
+
+    @property
+    def can_renew_hand_in(self) -> bool:
+        """Whether writing over the open lab's file loses nothing."""
+        if not (self._file and self.lab in self._file.labs) or self.foreign:
+            return False
+        kept = self._file.serial in self.spare or (self.experiment and self.experiment.serial == self._file.serial)
+        return bool(kept) and self._file.stamp.holds()
 
     @property
     def unsaved(self) -> bool:
@@ -92,12 +123,17 @@ class Worksheet(QObject):
         """With the user's name and answers."""
         return replace(snapshot, author=self.name, answers=self.answers)
 
-    def mark_saved(self, run: Status, answers: tuple[Answer, ...], path: Path) -> None:
+    def mark_saved(self, run: Status, answers: tuple[Answer, ...], file: Stamp) -> None:
         """They are now in that file."""
-        self._saved, self.file = answers, path if answers else None
+        self._saved = answers
+        self.belong_to(file if answers or self.lab else None, run, [self.lab] if self.lab else None)
         if self.experiment and self.experiment.serial == run.serial and self.experiment.revision < run.revision:
             self.experiment = run
         self.changed.emit()
+
+    def belong_to(self, file: Stamp | None, run: Status, labs: Iterable[str] | None = None) -> None:
+        titles = frozenset(labs or (answer.lesson for answer in self.answers))
+        self._file = _File(file, run.serial, titles) if file else None
 
     def mark_unsaved(self) -> None:
         self._saved = ()
@@ -129,7 +165,7 @@ class Worksheet(QObject):
         name, was_foreign = author_name(text), self.foreign
         remember(name=name * lasting)
         if name != self.name:
-            self.name, self.file, self.chosen_seed, self._saved = name, None, None, ()
+            self.name, self._file, self.chosen_seed, self._saved = name, None, None, ()
             self.experiment = None
             if not was_foreign:
                 self.claim()
@@ -152,7 +188,7 @@ class Worksheet(QObject):
 
     def _forget(self) -> None:
         remember(name="")
-        self.name, self.file, self.experiment, self._claimed = "", None, None, None
+        self.name, self._file, self.experiment, self._claimed = "", None, None, None
         self.answers, self._from_files, self._saved, self._written = (), (), (), {}
         self.name_changed.emit()
         self.changed.emit()

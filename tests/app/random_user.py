@@ -46,7 +46,7 @@ class RandomUser(Driver):
         return self._plan.sample(actions, len(actions))
 
     def do(self, action):
-        """Each action has a stream of its own, so that one which the worker's pace has changed leaves the rest alone."""
+        """Each action has its own stream, so that one which the worker's pace changes leaves the rest alone."""
         self.random.seed(self._plan.random())
         print(f"\n{action.__name__}:", end=" ")
         action()

@@ -33,12 +33,14 @@ _AGE_DEPENDENT = {
     "g1g1": "G1+G1 has a much lower and steadier error over its last years, but a slower start.",
     "g1g2": "G1+G2 learns much more quickly than without s(t), but small errors persist.",
 }
-_HEAD_START = "This run had a head start: from its first step, s(t) fell and momentum and decay were negligible."
 
 
 def published(settings: PlasticitySettings) -> Published:
     nearest = _nearest(settings)
-    return replace(nearest, finding=f"{nearest.finding}\n\n{_HEAD_START}") if settings.head_start else nearest
+    if not settings.head_start:
+        return nearest
+    given = "s(t) fell and " * settings.age_dependent + "momentum and decay were negligible"
+    return replace(nearest, finding=f"{nearest.finding}\n\nThis run had a head start: from its first step, {given}.")
 
 
 def _nearest(settings: PlasticitySettings) -> Published:

@@ -252,7 +252,7 @@ class LessonsPanel(ToolWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         """Settings must not stay hidden once the lesson that hid them is out of sight, nor Save go by the lab."""
         self.player.mark_controls(False)
-        self.host.worksheet.in_lab = False
+        self.host.worksheet.lab = ""
 
 
 def _following(lesson: Lesson) -> Lesson | None:

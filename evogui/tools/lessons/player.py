@@ -90,6 +90,8 @@ class Player(QObject):
             if self._wanted is not decide:  # The user has turned elsewhere meanwhile.
                 return
             accept()
+            if self.run.intact:
+                self.students.mark_spare()
             if latest := self.students.latest(half_step):
                 self._await(lambda then: self._session.open(latest, then), bring_back)
             else:
@@ -171,11 +173,11 @@ class Player(QObject):
         return theirs and not self.run.intact and self.students.on_show(half_step)
 
     def _leaves_students_work(self, half_step: HalfStep) -> bool:
-        """Either the run that they drive, or that of the file from which they go on with a lab."""
+        """Either the run that they drive, or one that they have saved, which may be in the hand-in."""
         if self._driven and self.students.on_show(self._driven):
             return not self.run.intact
         own = half_step.personal and self._session.frame is not None and self._session.frame.seed == self.students.seed
-        return own and self.host.document.path is not None and not (self._holds_run() or self._session.unsaved)
+        return own and self.host.document.path is not None and not (self.run.intact or self._session.unsaved)
 
     def _on_the_way(self, half_step: HalfStep, moves: int, afresh: bool) -> bool:
         """Whether the half-step can be set from the run on show, which has made no more than `moves` yet."""

@@ -29,7 +29,7 @@ class StudentsRuns:
     def follow(self, lesson: Lesson | None) -> None:
         """This lesson is open now."""
         self._lab = lesson if lesson and lesson.is_lab else None
-        self._host.worksheet.in_lab = self._lab is not None
+        self._host.worksheet.lab = self._lab.title if self._lab else ""
         self._take_up()
 
     def on_show(self, half_step: HalfStep) -> bool:
@@ -52,6 +52,11 @@ class StudentsRuns:
         status = self._latest.get(half_step.students)
         return status.snapshot if status and self._fits(half_step.start, status.snapshot) else None
 
+    def mark_spare(self) -> None:
+        """The run on show can be had again, so another may take its place in the hand-in."""
+        assert self._session.status is not None
+        self._host.worksheet.spare.add(self._session.status.serial)
+
     def mark_shelved(self) -> None:
         self._shelved = _version(self._session.status)
 
@@ -66,6 +71,7 @@ class StudentsRuns:
             self.shelve(then)  # More may have been done meanwhile.
 
         if version == self._shelved:
+            self.mark_spare()
             then()
         else:
             self._host.shelf.freeze(shelved)

@@ -23,3 +23,6 @@ def test_it_follows_the_run_and_names_what_is_not_the_papers(window, drive):
 
     drive.start("plasticity-g1", population=2, head_start=True)
     assert "head start" in panel.finding.text()
+
+    drive.start("plasticity-g1", population=2, head_start=True, age_dependent=False)
+    assert panel.finding.text().endswith("from its first step, momentum and decay were negligible.")

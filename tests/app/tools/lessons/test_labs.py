@@ -218,6 +218,12 @@ def save(drive, file=None):
     return file
 
 
+def save_again(drive):
+    drive.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    drive.finish_jobs()
+    assert not drive.dialogs()
+
+
 def reopened(file, open_window, qtbot):
     drive = Driver(open_window(), qtbot)
     drive.start("what-where-fixed")
@@ -242,7 +248,7 @@ def test_a_hand_in_keeps_the_experiment_at_whichever_step_it_is_saved(student, d
     later.finish_jobs()
     assert student.wait().preset == "plasticity-ss"
     later.write(student.panel.card.written, "so")
-    assert save(later) == file
+    save_again(later)
     assert (Run.load(file).digest, answers(Run.load(file))["1a"]) == (work[0], "so")
     assert not later.window.document.unsaved
     turn_to(student, 3)
@@ -252,10 +258,67 @@ def test_a_hand_in_keeps_the_experiment_at_whichever_step_it_is_saved(student, d
     turn_to(student, 1)
     later.window.close()
     later.answer("Save")
-    later.choose_file(file)
-    later.answer("Replace")
     later.until(lambda: not later.window.isVisible())
     assert Run.load(file).step == 31
+
+
+def test_the_file_is_chosen_once_for_the_whole_lab(student, drive, path):
+    file = save(drive, path.with_suffix(".evo"))
+    drive.press(Qt.Key.Key_1)
+    student.go("Run it")
+    work = drive_the_run(student)
+    save_again(drive)
+    assert (Run.load(file).digest, answers(Run.load(file))["1"]) == (work[0], "Yes")
+
+
+def test_a_labs_run_that_the_student_changed_and_saved_is_shelved_before_the_file_takes_another(student, drive, path):
+    changed = drive.run_to(5)
+    file = save(drive, path.with_suffix(".evo"))
+    turn_to(student, 2)
+    save_again(drive)
+    assert Run.load(file).preset == "what-where-weights"
+    assert [Run.load(item.path).digest for item in drive.window.shelf.items] == [digest(changed.state)]
+
+
+@pytest.mark.parametrize("cause", ["another run", "another program"])
+def test_saving_asks_before_it_replaces_what_the_lab_cannot_bring_back(student, drive, path, cause):
+    if cause == "another run":
+        drive.start("what-where-fixed", seed=5, population=4)
+    file = save(drive, path.with_suffix(".evo"))
+    turn_to(student, 2)
+    if cause == "another program":
+        Run.start("what-where-fixed", 5, {"population": 4}).save(file)
+    drive.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    drive.choose_file(file)
+    assert "already exists" in drive.answer("Cancel")
+    assert Run.load(file).seed == 5
+
+
+def test_a_second_lab_gets_a_file_of_its_own(student, drive, path):
+    work = drive_the_run(student)
+    drive.write(student.panel.card.guess, "less")
+    first = save(drive, path.with_suffix(".evo"))
+    path.write_text(LAB.replace("# Lab", "# Second").replace("what-where-weights", "what-where-fixed"), "utf-8")
+    student.open(path)
+    drive.finish_jobs()
+    turn_to(student, 1)
+    assert save(drive).name == f"{NAME} - Second.evo"
+    assert Run.load(first).digest == work[0]
+
+
+def test_a_crash_at_an_earlier_step_keeps_the_experiment_and_the_answers(student, drive, open_window):
+    work = drive_the_run(student)
+    drive.write(student.panel.card.guess, "less")
+    turn_to(student, 1)
+    drive.window.close_without_asking(keep_autosave=True)
+    later = Driver(open_window(), drive.qtbot)
+    later.start("what-where-fixed")
+    later.window.autosave.offer_leftovers()
+    later.finish_jobs()
+    later.click(later.window.notices.showing()[0].buttons["Recover"])
+    later.finish_jobs()
+    assert digest(later.session.frame.state) == work[0]
+    assert "less" in answers(later.window.worksheet).values()
 
 
 def test_another_run_does_not_take_the_experiments_place_outside_the_lab(student, drive, path, open_window):

@@ -53,9 +53,11 @@ def execute(arguments: argparse.Namespace) -> int:
                 check_output(out / name)
             if arguments.verify:
                 results = interrupts.watch(lambda: _verified(results, arguments, crew), crew.cancel)
-        results.write(out)
+        renamed = results.write(out)
         _draw(_pictures(results, arguments), out)
     _report(results, out)
+    for edited, new in renamed.items():
+        print(f"{edited} has been edited, so it stays as it was. The new table is {new}.")
     if arguments.verify and interrupts.count:
         print("evogui: Interrupted. The runs that were not replayed are marked as not checked.", file=sys.stderr)
         return INTERRUPTED
@@ -112,8 +114,11 @@ def _report(results: "ClassResults", out: Path) -> None:
         return "/".join(each.place.parts)
 
     remarks = [(named(each), each.check.outcome, each.check.detail) for each in results.hand_ins if each.check.detail]
+    groups = {alike[0]: alike for alike in results.twins.values()}.values()
     twins = [
-        (named(each), "identical", f"It has the population of {named(to)}.") for each, to in results.same_as.items()
+        (named(each), "identical", f"Group {number}: {len(alike)} hand-ins have this population.")
+        for number, alike in enumerate(groups, 1)
+        for each in alike
     ]
     print_table([*remarks, *twins])
     if others := results.other_files:

@@ -125,7 +125,10 @@ def curves_plot(picture: PoolPicture, theme: Theme) -> Plot:
 
 
 def outcomes_plot(picture: PoolPicture, theme: Theme) -> Plot:
-    """Each run at the step where it was saved. A few different values each get a strip, with its mean."""
+    """Each run at the step where it was saved. A few different values each get a strip, with its median.
+
+    A mean would be dragged off by one file that was saved at the first step.
+    """
     pool, against = picture.pool, picture.against
     given = {position: value_of(work, against) for position, work in pool.works.items()}
     shown = [
@@ -142,7 +145,7 @@ def outcomes_plot(picture: PoolPicture, theme: Theme) -> Plot:
         """Words need room, so their strips lie on their side."""
         return (outcome, along) if worded else (along, outcome)
 
-    means: list[Layer] = []
+    medians: list[Layer] = []
     if worded or len(groups) <= _MOST_GROUPS:
         strips = np.array([groups.index(value) for value in values])
         places = strips + 0.5 * ((np.arange(len(shown)) * _GOLDEN + 0.5) % 1 - 0.5)
@@ -151,9 +154,9 @@ def outcomes_plot(picture: PoolPicture, theme: Theme) -> Plot:
         ticks = names[:: max(1, math.ceil(len(names) / _MOST_NAMED))]
         x = Axis("", *ends, ticks=ticks) if worded else Axis(label, *ends[::-1], ticks=ticks)
         if groups:
-            middles = np.array([[outcomes[strips == strip].mean()] * 2 for strip in range(len(groups))])
+            middles = np.array([[np.median(outcomes[strips == strip])] * 2 for strip in range(len(groups))])
             across = np.arange(len(groups))[:, None] + np.array([-0.36, 0.36])
-            means.append(Crowd(*at(across, middles), theme.text, 1.0, 2.0))
+            medians.append(Crowd(*at(across, middles), theme.text, 1.0, 2.0))
     else:
         places = np.array(values, float)
         x = _number_axis(label, places)
@@ -168,8 +171,8 @@ def outcomes_plot(picture: PoolPicture, theme: Theme) -> Plot:
         row = shown.index(picture.marked)
         layers.append(Marks(*at(places[[row]], outcomes[[row]]), theme.text, size=1.3, alpha=0, outline=theme.text))
     picks = Targets(HAND_IN, Marks(*at(places, outcomes), theme.text), shown, lambda row: picture.tip(shown[row]))
-    chart = Chart(*((y, x) if worded else (x, y)), layers + means, [picks], name="outcomes")
-    keys = [Key("mean", theme.text)] * bool(means)
+    chart = Chart(*((y, x) if worded else (x, y)), layers + medians, [picks], name="outcomes")
+    keys = [Key("median", theme.text)] * bool(medians)
     keys += [Key("changed on the way", theme.muted, "triangle")] * any(changed for _, changed in looks)
     reached = sorted({pool.works[position].step for position in shown})
     notes = [f"by {label.lower()}"] * worded

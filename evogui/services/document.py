@@ -39,6 +39,8 @@ class Document(QObject):
         self._window, self._session, self._jobs, self._notices = window, session, jobs, notices
         self.worksheet = worksheet
         self.path: Path | None = None
+        self.starting = False
+        """An experiment has been chosen, and the run on show is still the old one."""
         self._source: Stamp | None = None
         """The file that held the run when it was last opened or saved."""
         self._loss = ""
@@ -129,6 +131,8 @@ class Document(QObject):
 
         def begin() -> None:
             self._session.start(preset, seed, settings)
+            self.starting = True
+            self._session.when_settled(partial(setattr, self, "starting", False))
             if playing:
                 self._session.play()
 

@@ -43,6 +43,9 @@ class Host(Protocol):
 
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None: ...
 
+    def mask_seed(self, masked: bool) -> None:
+        """Until a run has another seed than the one on show. A personal seed tells whose run it is."""
+
 
 class ToolWidget(QWidget):
     """A page or panel."""

@@ -38,6 +38,9 @@ class Restarts:
         """It plays if this run was playing. `then` is called as soon as the new run has been asked for."""
         if (old := self._session.status) is None:
             return
+        if self._document.starting:
+            self._session.when_settled(partial(self.restart, seed, then))
+            return
         if seed is not None:
             self._document.worksheet.chosen_seed = seed
         start = partial(self._start, seed, self._overrides(), self._session.playing, then)
@@ -57,7 +60,9 @@ class Restarts:
     def offer_personal_seed(self) -> None:
         """A run in which nothing has happened yet takes it at once."""
         seed, frame = self._document.worksheet.seed, self._session.frame
-        if seed is not None and frame and seed != frame.seed:
+        if self._document.starting:
+            self._session.when_settled(self.offer_personal_seed)
+        elif seed is not None and frame and seed != frame.seed:
             if self._document.blank:
                 self.restart(seed)
             else:

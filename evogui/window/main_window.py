@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QMainWindow
 
-from evocore.base.outputs import holds_snapshot
+from evocore.base.outputs import SNAPSHOT_ENDING, holds_snapshot
 from evocore.base.plugins import FAILURES
 from evocore.model.catalogue import preset_of
 from evocore.model.settings import Settings
@@ -119,7 +119,8 @@ class MainWindow(QMainWindow):
 
     def open_dropped(self, paths: list[Path]) -> None:
         first = paths[0]
-        if len(paths) > 1 or first.is_dir() or (first.suffix.lower() == ".zip" and not holds_snapshot(first)):
+        late = self.workspace.page == CLASS.key and first.suffix.lower() in (SNAPSHOT_ENDING, ".zip")
+        if late or len(paths) > 1 or first.is_dir() or (first.suffix.lower() == ".zip" and not holds_snapshot(first)):
             if self.session.frame:
                 self.show_tool(CLASS.key).open_files(paths)
             else:  # No page is built before there is a run.
@@ -145,6 +146,9 @@ class MainWindow(QMainWindow):
 
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
         self.controls.mark(highlighted, hidden)
+
+    def mask_seed(self, masked: bool) -> None:
+        self.transport.mask_seed(masked)
 
     def close_without_asking(self, keep_autosave: bool = False) -> None:
         """The window goes at once; then it waits for its threads."""

@@ -31,7 +31,7 @@ CLASS = Tool(
     "A whole class's hand-ins, from a folder or a zip.",
     explanation=Explanation(
         "Each curve and each dot is one hand-in, up to the step at which it was saved. The dots are set against a "
-        "setting, with the mean of each group. The table lists every file, and a click opens its run.",
+        "setting, with the median of each group. The table lists every file, and a click opens its run.",
         "For an error, lower is better. The spread within a group is luck, unless its runs differ in length or in "
         "other settings. Identical runs need only have had the same seed and settings.",
         "Ours. Verify computes each run again from its seed and logged changes.",

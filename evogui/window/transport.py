@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
 
 from evocore.base.errors import InputError
 from evocore.base.limits import MAX_SEED, whole_number
@@ -28,6 +28,7 @@ class Transport(QFrame):
         self.setProperty("role", "bar")
         self._session = session
         self._shown_playing = False
+        self._masked_seed: int | None = None
         self.settings = Button("Settings", None, "quiet", "sliders", "Show or hide the settings (Ctrl+,).")
         self.settings.setCheckable(True)
         self.settings.set_compact(True)
@@ -41,6 +42,7 @@ class Transport(QFrame):
         self.seed = NumberField("Seed", whole=True, digits=5)
         self.seed.setToolTip(tip("The seed. The same seed and settings give the same run on every computer."))
         self.seed.entered.connect(self._choose_seed)
+        self.seed.textEdited.connect(lambda: self.mask_seed(False))
         self._speed_label = Label("Speed", "muted")
         self.speed = Slider("Speed", len(SPEEDS))
         self.speed.setToolTip(tip("From one step a second to as fast as this computer can. It never affects results."))
@@ -63,6 +65,10 @@ class Transport(QFrame):
 
     def change_speed(self, stops: int) -> None:
         self.speed.setValue(self.speed.value() + stops)
+
+    def mask_seed(self, masked: bool) -> None:
+        self._masked_seed = self._session.frame.seed if masked and self._session.frame else None
+        self.seed.setEchoMode(QLineEdit.EchoMode.Password if masked else QLineEdit.EchoMode.Normal)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
@@ -122,6 +128,7 @@ class Transport(QFrame):
         assert self._session.frame is not None
         chosen = preset_of(self._session.frame)
         self.seed.show_number(self._session.frame.seed)
+        self.mask_seed(self._session.frame.seed == self._masked_seed)
         self.speed.marks = [nearest_stop(SPEEDS, chosen.pace)]
         self.speed.update()
         self.fit()

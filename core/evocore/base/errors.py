@@ -14,7 +14,7 @@ class Cancelled(Exception):
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a mistyped name, pointing to the nearest right one."""
-    names = list(known)
+    names = list(dict.fromkeys(known))
     nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     advice = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(names)}."
     return InputError(f"Unknown {kind} {name!r}. {advice}")

@@ -36,6 +36,13 @@ def identity(name: str) -> str:
     return "".join(seen).translate(_ALIKE).replace("i\u0307", "i")  # Turkish has a dotted capital, and a dotless i.
 
 
+def unaccented(text: str) -> str:
+    """In small letters."""
+    return "".join(
+        letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
+    )
+
+
 def personal_seed(name: str) -> int:
     """The same on every computer and in every version. Raises `InputError`."""
     if not (person := identity(author_name(name))):

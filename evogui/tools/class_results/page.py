@@ -8,7 +8,9 @@ from pathlib import Path
 from time import monotonic
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QProgressBar, QSizePolicy, QStackedWidget, QWidget
+from shiboken6 import isValid
 
 from evocore.base.limits import USUAL_REPLAY_SECONDS
 from evocore.kernels.crew import Crew
@@ -32,6 +34,7 @@ from evogui.widgets import dialogs
 from evogui.widgets.actions import add, changing_menu
 from evogui.widgets.basic import Button, Choice, Label, Readout, column, framed, row, tip
 from evogui.widgets.keyed_plot import KeyedPlot
+from evogui.widgets.notices import Notice
 from evogui.widgets.plot import PlotWidget
 
 _INVITATION = (
@@ -39,7 +42,8 @@ _INVITATION = (
     "You get a table of them all, everyone's curves together, and their answers. No file is changed."
 )
 _KINDS = {"prediction": "Predicted", "written": "Written", "measured": "Measured"}
-_LONGEST_ITEM = 200
+_LONGEST_ITEM, _LONGEST_LESSON = 200, 24
+_OTHERS_NAMED = 12
 _QUESTION_SHOWN = 400
 _REFRESH_SECONDS = 0.5
 
@@ -56,6 +60,7 @@ class ClassPage(PlotPage):
         self._picture: PoolPicture | None = None
         self._opened: tuple[int, HandIn] | None = None
         """The serial of the last run that was opened with its names, and where it came from."""
+        self._way_back: Notice | None = None
         self._loading: Job | None = None
         self._replays: LiveJob[tuple[HandIn, ...]] = LiveJob(self, host.jobs)
         self._refreshed, self._projector = 0.0, False
@@ -119,13 +124,22 @@ class ClassPage(PlotPage):
         self.table.pointed_at.connect(self._mark)
         self._replays.changed.connect(self._take_replays)
         self.host.appearance.changed.connect(self._follow_projector)
+        self.host.session.run_replaced.connect(self._drop_way_back)
 
     @property
     def busy(self) -> bool:
         return self._loading is not None or self._replays.busy
 
     def open_files(self, paths: Sequence[Path]) -> None:
+        if self.results is None or set(paths) == set(self._sources):
+            self._load(paths)
+        else:
+            answers = {"Add": partial(self._load, [*self._sources, *paths]), "Replace": partial(self._load, paths)}
+            dialogs.ask(self, f"Add to the {len(self.results.hand_ins)} on show, or replace them?", answers)
+
+    def _load(self, paths: Sequence[Path]) -> None:
         """The class on show stays unless these hold another."""
+        earlier = self.results
 
         def loaded(results: ClassResults) -> None:
             self._replays.clear()
@@ -143,7 +157,9 @@ class ClassPage(PlotPage):
         if self._loading:
             self._loading.cancel()
         job = self._loading = self.host.jobs.start(
-            "Reading the hand-ins…", lambda crew, progress: collect(paths, crew=crew, progress=progress), loaded
+            "Reading the hand-ins…",
+            lambda crew, progress: collect(paths, crew=crew, progress=progress, earlier=earlier),
+            loaded,
         )
         job.ended.connect(ended)
         self._show_state()
@@ -160,7 +176,10 @@ class ClassPage(PlotPage):
         def arrived() -> None:
             self._opened = (host.session.status.serial, hand_in) if host.session.status and not names.hidden else None
             host.show_views()
-            host.notices.say(f"{names.of(hand_in)}.", {"Back to the class": partial(host.show_tool, self.name)}, 20)
+            host.mask_seed(names.hidden)
+            host.notices.hush()
+            back = {"Back to the class": partial(host.show_tool, self.name)}
+            self._way_back = host.notices.offer(f"{names.of(hand_in)}.", back)
 
         def failed(error: Exception) -> None:
             if names.hidden and dialogs.is_expected(error):  # Its message has the file's name.
@@ -173,15 +192,20 @@ class ClassPage(PlotPage):
         host.document.replace(read, "opening this hand-in")
 
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
+        return self._plots_of(self._picture, look)
+
+    def _plots_of(self, picture: PoolPicture | None, look: Theme) -> dict[PlotWidget, Plot]:
         if question := self._question():
             return {self.tally: plot} if (plot := class_plots.answers_plot(question, look)) else {}
-        if self._picture is None:
+        if picture is None:
             return {}
-        drawn = self._picture, look
+        drawn = picture, look
         return {self.curves: class_plots.curves_plot(*drawn), self.outcomes: class_plots.outcomes_plot(*drawn)}
 
     def figure_rows(self, look: Theme) -> Rows:
-        return [list(zip(self.plots(look).values(), SHARES, strict=False))]
+        """Without the run that the pointer has marked."""
+        plots = self._plots_of(self._picture and replace(self._picture, marked=None), look)
+        return [list(zip(plots.values(), SHARES, strict=False))]
 
     def caption(self) -> str:
         question = self._question()
@@ -197,6 +221,14 @@ class ClassPage(PlotPage):
         super().restyle()
         for table in (self.table, self.answers):
             table.fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._drop_way_back()
+
+    def _drop_way_back(self) -> None:
+        if self._way_back and isValid(self._way_back):
+            self._way_back.dismiss()
 
     def _question(self) -> Question | None:
         """The subjects are the pools, and then the questions."""
@@ -215,14 +247,15 @@ class ClassPage(PlotPage):
         session, opened, self._opened = self.host.session, self._opened, None
         status = session.status if session.settled and not session.unsaved else None
         if self._names and opened and status and status.serial == opened[0]:
-            session.open(self._names.shown(opened[1], status.snapshot))
+            session.open(self._names.shown(opened[1], status.snapshot), partial(self.host.mask_seed, True))
 
     def _show_results(self) -> None:
         if self.results:
             self._names, self._pools = Names(self.results, self.hiding.isChecked()), class_plots.pools_of(self.results)
             pools = {pool.title: f"{pool.title} ({len(pool.works)})" for pool in self._pools}
+            several = len({each.lesson for each in self.results.questions}) > 1
             questions = {
-                repr((each.lesson, each.key, each.text, each.kind)): _question_item(each)
+                repr((each.lesson, each.key, each.text, each.kind)): _question_item(each, several)
                 for each in self.results.questions
             }
             _offer(self.subject, pools | questions)
@@ -272,13 +305,14 @@ class ClassPage(PlotPage):
             button.setEnabled(results is not None)
         self.export_button.setEnabled(bool(self.plots(self.theme)) if question else bool(self._pools))
         self.bar.setVisible(replaying)
-        text = ""
+        text, others = "", results.other_files if results else []
         if results:
             self.bar.setValue(100 * len(self._replays.latest or ()) // len(results.hand_ins))
-            others = len(results.other_files)
-            text = results.summary() + f" {others} other file{'s' * (others > 1)} left aside." * bool(others)
+            aside = f" {len(others)} other file{'s' * (len(others) > 1)} left aside." * bool(others)
+            text = results.summary() + aside
         self.state.show_text("Reading…" if self._loading else text)
-        self.state.setToolTip(tip(text) if text else "")
+        named = [] if self.hiding.isChecked() else ["/".join(place.parts[1:]) for place in others[:_OTHERS_NAMED]]
+        self.state.setToolTip(tip("\n".join([text, *named])) if text else "")
 
     def _mark(self, position: int) -> None:
         if self._picture and self._picture.marked != position:
@@ -290,11 +324,11 @@ class ClassPage(PlotPage):
             self.open_run(pointer.id)
 
     def _toggle_replays(self) -> None:
-        sources = self._sources
+        sources, earlier = self._sources, self.results
 
         def replay(crew: Crew, report: Callable[[tuple[HandIn, ...]], None]) -> None:
             done: tuple[HandIn, ...] = ()
-            for each in gather(sources, crew, most_seconds=USUAL_REPLAY_SECONDS):
+            for each in gather(sources, crew, most_seconds=USUAL_REPLAY_SECONDS, earlier=earlier):
                 if isinstance(each, HandIn):
                     report(done := (*done, each))
 
@@ -328,6 +362,7 @@ class ClassPage(PlotPage):
             ("A row for each &answer…", "answers", results.write_answers, bool(results.questions)),
             ("&Predictions, counted…", "predictions", results.write_predictions, bool(results.questions)),
             ("&Measurements, summed up…", "measurements", results.write_measurements, bool(results.questions)),
+            ("The &files left aside…", "other-files", results.write_other_files, bool(results.other_files)),
         ):
             add(menu, caption, partial(self._ask_for_table, stem, write), enabled=enabled)
 
@@ -362,10 +397,11 @@ def _offer(choice: Choice, items: Mapping[str, str], usual: str = "", keep: bool
         choice.setCurrentIndex(next((keys.index(key) for key in (chosen, usual) if key in items), 0))
 
 
-def _question_item(question: Question) -> str:
+def _question_item(question: Question, with_lesson: bool) -> str:
     """The question comes last, so that nothing else is cut. A lab's keys begin with the step's number."""
     step = f"Step {found[0]} · " if (found := re.match(r"\d+", question.key)) else ""
-    return _cut(f"{step}{_KINDS[question.kind]} ({len(question.answers)}): {question.text}", _LONGEST_ITEM)
+    lesson = f"{_cut(question.lesson, _LONGEST_LESSON)} · " * with_lesson
+    return _cut(f"{lesson}{step}{_KINDS[question.kind]} ({len(question.answers)}): {question.text}", _LONGEST_ITEM)
 
 
 def _cut(text: str, most: int) -> str:

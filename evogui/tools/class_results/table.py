@@ -100,8 +100,10 @@ class HandInTable(QTableView):
         heading, before = self.horizontalHeader(), self._model.header
         column = heading.sortIndicatorSection()
         sorted_by = before[column] if column < len(before) else ""
+        # Another statistic or setting takes the place of the one that it was sorted by.
+        column = header.index(sorted_by) if sorted_by in header else column * (len(header) == len(before))
         heading.blockSignals(True)
-        heading.setSortIndicator(header.index(sorted_by) if sorted_by in header else 0, heading.sortIndicatorOrder())
+        heading.setSortIndicator(column, heading.sortIndicatorOrder())
         heading.blockSignals(False)
         self._fill(header, rows)
         self.fit()

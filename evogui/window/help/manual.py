@@ -85,13 +85,14 @@ def place_named(name: str) -> ManualPlace:
 
 
 def search(words: Sequence[str]) -> list[ManualSection]:
-    """The sections that have all of some lower-case words: first those whose heading has any, then by how often."""
+    """The sections that have all of some lower-case words: by the whole phrase, the heading, and how often."""
     scored = []
     for page in manual_pages().values():
         for section in page.sections:
             heading, text = section.heading.lower(), section.text.lower()
             if all(word in heading or word in text for word in words):
-                scored.append(((sum(word in heading for word in words), min(map(text.count, words))), section))
+                phrase = len(words) > 1 and " ".join(words) in f"{heading} {text}"
+                scored.append(((phrase, sum(word in heading for word in words), min(map(text.count, words))), section))
     return [section for _, section in sorted(scored, key=lambda each: each[0], reverse=True)]
 
 

@@ -2,6 +2,8 @@
 
 import csv
 
+from openpyxl import load_workbook
+
 from evocore import Run, personal_seed
 from generated_class import generated_run, write_class
 
@@ -18,11 +20,19 @@ def test_a_class_becomes_tables_and_a_figure_that_names_nobody(evogui, tmp_path)
         with (tmp_path / "out" / "results.csv").open(encoding="utf-8-sig") as file:
             rows = list(csv.DictReader(file))
         assert (len(rows), sum(row["verified"] == "true" for row in rows)) == (6, verified)
-    assert "6 hand-ins: 5 repeat, 1 unreadable. 1 is identical to another." in result.out
+    assert "6 hand-ins: 5 replay exactly, 1 unreadable. 2 are identical to another." in result.out
+    assert result.out.count("Group 1: 2 hand-ins") == 2
     assert all(words in result.out for words in ("broken.evo", "twin.evo", "1 (essay.pdf)"))
     figure = (tmp_path / "out" / "figure.svg").read_text("utf-8")
     assert all(words in figure for words in ("Weight mutation", "steady state"))
     assert "Generated" not in figure
+
+
+def test_an_edited_workbook_is_kept_and_the_new_one_is_named(evogui, tmp_path):
+    write_class(tmp_path / "lab", 1, population=4)
+    assert "edited" not in evogui("collect lab --out out").out
+    load_workbook(tmp_path / "out" / "results.xlsx").save(tmp_path / "out" / "results.xlsx")
+    assert "The new table is results (2).xlsx." in evogui("collect lab --out out").out
 
 
 def test_mistakes_are_refused_before_anything_is_written(evogui, tmp_path):

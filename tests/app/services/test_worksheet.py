@@ -1,5 +1,7 @@
 """The user's name and answers: where they go, and where they never go."""
 
+from threading import Event
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
@@ -142,3 +144,19 @@ def test_answers_alone_are_recovered(window, drive, open_window, qtbot):
     other.click(other.window.notices.showing()[0].buttons["Recover"])
     other.finish_jobs()
     assert (other.window.worksheet.answers, other.window.worksheet.unsaved) == ((FIRST,), True)
+
+
+@pytest.mark.parametrize("way", ["name", "seed"])
+def test_a_seed_that_is_given_while_an_experiment_is_prepared_goes_to_that_experiment(window, drive, way):
+    busy = Event()
+    window.choose_preset("what-where-fixed")
+    drive.settle()
+    window.choose_preset("plasticity-ss")
+    window.session.on_worker(busy.wait)
+    if way == "name":
+        window.worksheet.set_name("Student A")
+        window.restarts.offer_personal_seed()
+    else:
+        window.restarts.restart(personal_seed("Student A"))
+    busy.set()
+    assert (drive.settle().preset, window.session.frame.seed) == ("plasticity-ss", personal_seed("Student A"))

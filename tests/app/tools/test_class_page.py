@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from app.driving import built, drop
-from evocore import Run
+from evocore import Run, collect
 from evocore.model.experiment import digest
 from evogui.plots.reading import stops
+from evogui.tools.class_results.names import Names
 from generated_class import generated_run, write_class, zipped
 
 
@@ -61,7 +62,7 @@ def test_a_dropped_folder_is_tabulated_drawn_and_verified(page, drive):
     drive.click(page.verify_button)
     drive.finish_jobs()
     assert sorted(column(page.table, "Check")) == [*["repeats"] * 6, "unreadable"]
-    assert page.state.text() == "7 hand-ins: 6 repeat, 1 unreadable. 1 is identical to another."
+    assert page.state.text() == "7 hand-ins: 6 replay exactly, 1 unreadable. 2 are identical to another."
     header = page.table.horizontalHeader()
     page.table.horizontalHeader().setSortIndicator(
         page.table.model().header.index("Weight mutation"), header.sortIndicatorOrder()
@@ -106,7 +107,62 @@ def test_the_projector_hides_whatever_gives_a_name_away(page, window, drive):
     assert "Seed" not in page.table.model().header
     click_row(drive, page.answers, 0)
     assert window.session.snapshot.author.startswith("Hand-in")
+    assert not any(letter.isdigit() for letter in window.transport.seed.displayText())
     assert "Generated" not in all_text(window, page)
+    drive.start("what-where-weights", seed=7, population=4)
+    assert (window.transport.seed.displayText(), drive.notices()) == ("7", [])
+
+
+def test_hidden_names_leave_no_order_of_the_alphabet_among_rows_that_sort_alike(page):
+    page.table.horizontalHeader().setSortIndicator(page.table.model().header.index("Step"), Qt.SortOrder.AscendingOrder)
+    page.hiding.setChecked(True)
+    alike = [
+        who for who, step in zip(column(page.table, "Who"), column(page.table, "Step"), strict=True) if step == "4"
+    ]
+    assert (len(alike), alike) == (5, sorted(alike))
+
+
+def test_hidden_names_blank_signatures_seeds_and_neighbours(tmp_path):
+    for number, author in enumerate(("Zoë Müller", "Will Long 12")):
+        run = generated_run(number, steps=0, population=4)
+        run.author = author
+        run.save(tmp_path / f"{number}.evo")
+    results = collect(tmp_path)
+    text = "Seed 658132857 will give 12, said Will. zoe MULLER"
+    assert Names(results, hidden=True).quoted(results.hand_ins[0], text) == "Seed … will give 12, said …. … …"
+    assert Names(results, hidden=False).quoted(results.hand_ins[0], text) == text
+
+
+def test_a_late_file_joins_the_class_and_unchanged_files_keep_their_checks(window, drive, tmp_path):
+    folder = write_class(tmp_path / "class", 3, population=4)
+    drop(window, folder)
+    drive.finish_jobs()
+    page, on_show = built(window, "class"), window.session.status.serial
+    drive.click(page.verify_button)
+    drive.finish_jobs()
+    generated_run(2, steps=9, population=4).save(next(folder.glob("*02*")))
+    generated_run(4, population=4).save(tmp_path / "late.evo")
+    drop(window, tmp_path / "late.evo")
+    drive.answer("Add")
+    drive.finish_jobs()
+    assert (column(page.table, "Check"), window.session.status.serial) == (["repeats", "", "repeats", ""], on_show)
+    drive.click(page.verify_button)
+    drive.finish_jobs()
+    assert page.state.text() == "4 hand-ins: 4 replay exactly."
+    drop(window, tmp_path / "late.evo")
+    drive.answer("Replace")
+    drive.finish_jobs()
+    assert page.state.text() == "1 hand-in: 1 replays exactly."
+
+
+def test_the_figure_marks_nobody(page):
+    def layers():
+        return [len(plot.rows[0][0].layers) for plot, _ in page.figure_rows(page.theme)[0]]
+
+    before = layers()
+    page.table.selectRow(0)
+    assert len(page.curves.plot.rows[0][0].layers) == before[0] + 1
+    assert layers() == before
 
 
 def test_a_zip_is_exported_and_an_empty_folder_leaves_it_on_show(window, drive, folder, tmp_path):
@@ -115,6 +171,7 @@ def test_a_zip_is_exported_and_an_empty_folder_leaves_it_on_show(window, drive, 
     page = built(window, "class")
     (tmp_path / "empty").mkdir()
     drop(window, tmp_path / "empty")
+    drive.answer("Replace")
     assert "no snapshot" in drive.answer("OK")
     drive.choose("A row for each answer…", menu=page.table_button.menu())
     drive.choose_file(tmp_path / "answers.xlsx")
@@ -126,8 +183,8 @@ def test_a_zip_is_exported_and_an_empty_folder_leaves_it_on_show(window, drive, 
 
 
 def test_a_twin_goes_by_its_file_and_only_the_students_own_answers_count(page):
-    ((_, first),) = page.results.same_as.items()
-    assert set(column(page.table, "Identical to")) == {"", first.place.name}
+    ((second, first),) = page.results.same_as.items()
+    assert set(column(page.table, "Identical to")) == {"", first.place.name, second.place.name}
     assert {answer.kind for answer in first.work.answers} == {"prediction", "measured", "written"}
     assert set(column(page.table, "Answers")) == {"", "2"}
     page.hiding.setChecked(True)

@@ -99,7 +99,7 @@ def test_bad_files_are_listed_and_spoil_nothing(tmp_path, files):
     results = collect([tmp_path, tmp_path / "good.evo"], verify=True)
     details = {each.place.parts[1]: each.check.detail for each in results.hand_ins}
     assert all(cause in details[name] for name, (_, cause) in bad.items()), details
-    assert results.summary() == "12 hand-ins: 1 repeats, 11 unreadable."
+    assert results.summary() == "12 hand-ins: 1 replays exactly, 11 unreadable."
 
 
 def test_what_would_take_too_much_is_listed_at_once(tmp_path, files, monkeypatch):
@@ -213,6 +213,7 @@ def test_the_tables_hold_mixed_experiments_and_keep_text_as_text(tmp_path, files
         "",
     )
     assert [each["same_as"] for each in (first, copy, other)] == ["", "a.evo", ""]
+    assert [each["identical"] for each in (first, copy, other)] == ["2", "2", ""]
     assert (copy["same_as_folder"], copy["verified"], copy["weight_mutation_rate"]) == ("in/late", "true", "0.01")
     run = Run.load(folder / "c.evo")
     assert (other["digest"], other["author"], int(other["seed"])) == (run.digest, run.author, run.seed)

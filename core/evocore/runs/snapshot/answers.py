@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from evocore.base.errors import InputError
 from evocore.base.limits import MAX_ANSWER, MAX_ANSWERS, MAX_ANSWERS_TEXT, MAX_NAME, MAX_QUESTION, short_text
+from evocore.runs.authors import unaccented
 
 AnswerKind = Literal["written", "prediction", "measured"]
 """What was measured is a plain number, which a lesson read from the student's run."""
@@ -47,8 +48,8 @@ def count_given(answers: Iterable[Answer]) -> int:
 
 
 def natural_order(text: str) -> tuple[list[str], str]:
-    """A key for sorting, by which 2 comes before 10 and capitals do not matter."""
-    return [part.rjust(30, "0") if part.isdigit() else part for part in re.split(r"(\d+)", text.casefold())], text
+    """A key for sorting, by which 2 comes before 10, and neither capitals nor accents matter."""
+    return [part.rjust(30, "0") if part.isdigit() else part for part in re.split(r"(\d+)", unaccented(text))], text
 
 
 def gathered(answers: Iterable[Answer]) -> tuple[Answer, ...]:

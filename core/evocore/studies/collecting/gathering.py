@@ -49,15 +49,17 @@ def collect(
     crew: Crew | None = None,
     progress: Progress | None = None,
     most_seconds: float = USUAL_REPLAY_SECONDS,
+    earlier: ClassResults | None = None,
 ) -> ClassResults:
     """The hand-ins in these folders, zips and files. Raises `InputError` if there is none, or `Cancelled`.
 
-    With `verify`, each is replayed unless that would take more than `most_seconds`.
+    With `verify`, each is replayed unless that would take more than `most_seconds`. One that was replayed for `earlier`
+    results, and has not changed since, keeps that check.
     """
     sources = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     with ExitStack() as stack:
         crew = crew or stack.enter_context(Crew())
-        found = list(gather(sources, crew, progress, most_seconds if verify else None))
+        found = list(gather(sources, crew, progress, most_seconds if verify else None, earlier))
     hand_ins = [each for each in found if isinstance(each, HandIn)]
     if not hand_ins:
         raise InputError(f"There is no snapshot ({SNAPSHOT_ENDING}) in {', '.join(map(str, sources)) or 'nothing'}.")
@@ -69,10 +71,16 @@ def gather(
     crew: Crew,
     progress: Progress | None = None,
     most_seconds: float | None = None,
+    earlier: ClassResults | None = None,
 ) -> Iterator[HandIn | Place]:
     """Each hand-in as it is ready, and the places of other files. With `most_seconds`, the hand-ins are replayed."""
     places, unlisted = on_disk(sources)
     yield from (_refused(place, f"Cannot list the folder: {cause}.") for place, cause in unlisted.items())
+    known = {(each.place, each.place.version): each for each in (earlier.replayed if earlier else ())}
+
+    def examined(task: _Task, spared: int) -> HandIn | Place | list[_Task]:
+        return known.get((task.place, task.place.version)) or _examined(task, crew, spared, most_seconds, given_up)
+
     descriptors()  # On this thread, rather than on several at once.
     waiting, allowance, done = deque(map(_Task, places)), _Allowance(len(places)), 0
     running: set[Future[HandIn | Place | list[_Task]]] = set()
@@ -84,7 +92,7 @@ def gather(
             # Whole files share the cores better than the steps of one do, as long as there are enough files.
             spared = MAX_THREADS if done + len(waiting) + len(running) >= crew.threads == at_once else 0
             while waiting and len(running) < at_once:
-                running.add(pool.submit(_examined, waiting.popleft(), crew, spared, most_seconds, given_up))
+                running.add(pool.submit(examined, waiting.popleft(), spared))
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             for result in (future.result() for future in finished):
                 if isinstance(result, list):

@@ -7,7 +7,7 @@ import weakref
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -30,6 +30,8 @@ class Place:
     """Its position in each zip on the way. Names will not do, since a zip may repeat one."""
     parts: tuple[str, ...]
     """The names of the folders and zips on the way, and its own."""
+    version: tuple[int, int] | None = field(default=None, compare=False)
+    """The size and time of `path`, before it was read."""
 
     @property
     def name(self) -> str:
@@ -73,7 +75,7 @@ class Bundle:
             raise InputError(f"the zip holds more than {MAX_CLASS_FILES:,} files.")
         names = ((position, _name_of(member)) for position, member in enumerate(members))
         return [
-            Place(own.path, (*own.members, position), (*own.parts, *parts))
+            replace(own, members=(*own.members, position), parts=(*own.parts, *parts))
             for position, name in names
             if (parts := [part for part in name.split("/") if part not in ("", ".", "..")])
             and not (name.endswith("/") or any(map(_is_hidden, parts)))
@@ -142,7 +144,11 @@ def _files_in(top: Path, errors: list[OSError]) -> Iterator[Path]:
 
 
 def _place(path: Path, top: Path) -> Place:
-    return Place(path, (), tuple(map(_tidy, (top.name or str(top), *path.relative_to(top).parts))))
+    version = None
+    with suppress(OSError):
+        found = path.stat()
+        version = found.st_size, found.st_mtime_ns
+    return Place(path, (), tuple(map(_tidy, (top.name or str(top), *path.relative_to(top).parts))), version)
 
 
 def _is_hidden(name: str) -> bool:

@@ -18,8 +18,10 @@ from evocore.studies.collecting.places import Place
 from evocore.studies.collecting.replaying import Outcome
 
 _FIRST_COLUMNS = ("file", "author", "title", "preset", "seed", "step", "digest", "verified", "same_as")
+_CHECK_COLUMNS = ("identical", "check", "detail")
+_REPLAYED = (Outcome.REPEATS, Outcome.DIFFERS, Outcome.NOT_REPLAYABLE)
 _MORE_COLUMNS = (
-    *("check", "detail", "folder", "same_as_folder", "experiment", "branch", "branches", "last_step"),
+    *("folder", "same_as_folder", "experiment", "branch", "branches", "last_step"),
     *("departures", "changed", "answers", "notes"),
 )
 
@@ -70,11 +72,22 @@ class ClassResults:
         """Of those that could be read."""
         return {each: each.work for each in self.hand_ins if each.work}
 
+    @property
+    def replayed(self) -> list[HandIn]:
+        return [each for each in self.hand_ins if each.check.outcome in _REPLAYED]
+
+    @cached_property
+    def twins(self) -> dict[HandIn, list[HandIn]]:
+        """For each that shares its population, all who have it. Nothing tells which of them came first."""
+        alike: dict[str, list[HandIn]] = {}
+        for each, work in self.works.items():
+            alike.setdefault(work.digest, []).append(each)
+        return {each: alike[work.digest] for each, work in self.works.items() if len(alike[work.digest]) > 1}
+
     @cached_property
     def same_as(self) -> dict[HandIn, HandIn]:
         """For each whose population an earlier one has too, the first of those."""
-        firsts = {work.digest: each for each, work in reversed(self.works.items())}
-        return {each: firsts[work.digest] for each, work in self.works.items() if firsts[work.digest] is not each}
+        return {each: alike[0] for each, alike in self.twins.items() if alike[0] is not each}
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -85,42 +98,48 @@ class ClassResults:
         return [Question(*key, asked[key]) for key in sorted(asked, key=lambda key: [*map(natural_order, key)])]
 
     def summary(self) -> str:
-        """Such as "60 hand-ins: 58 repeat, 1 differs, 1 unreadable. 2 have the same population as another"."""
+        """Such as "60 hand-ins: 58 replay exactly, 1 differs, 1 unreadable. 2 are identical to another"."""
         counts, total = Counter(each.check.outcome for each in self.hand_ins), len(self.hand_ins)
-        plurals = {Outcome.REPEATS: "repeat", Outcome.DIFFERS: "differ"}
-        if not counts.keys() & {Outcome.REPEATS, Outcome.DIFFERS, Outcome.NOT_REPLAYABLE}:
+        verbs = {Outcome.REPEATS: ("replays exactly", "replay exactly"), Outcome.DIFFERS: ("differs", "differ")}
+        if not self.replayed:
             del counts[Outcome.NOT_CHECKED]
-        outcomes = [f"{n} {plurals.get(each, each) if n > 1 else each}" for each in Outcome if (n := counts[each])]
-        twins = len(self.same_as)
-        return (
-            f"{total} hand-in{'s' * (total > 1)}{': ' * bool(outcomes)}{', '.join(outcomes)}."
-            + f" {twins} {'is' if twins == 1 else 'are'} identical to another." * bool(twins)
-        )
+        outcomes = [f"{n} {verbs[each][n > 1] if each in verbs else each}" for each in Outcome if (n := counts[each])]
+        twins = f" {len(self.twins)} are identical to another." * bool(self.twins)
+        return f"{total} hand-in{'s' * (total > 1)}{': ' * bool(outcomes)}{', '.join(outcomes)}.{twins}"
 
-    def write(self, folder: AnyPath) -> None:
-        """Every table, as CSV and as a workbook. A workbook that someone has edited stays. Raises `SaveError`."""
+    def write(self, folder: AnyPath) -> dict[str, str]:
+        """Every table, as CSV and as a workbook. Raises `SaveError`.
+
+        A workbook that someone has edited stays. Returns the names of those, each with that of the new one.
+        """
         make_folder(Path(folder))
         writers = {"results": self.write_runs, "answers": self.write_answers, "predictions": self.write_predictions}
         writers["measurements"] = self.write_measurements
+        written = {}
         for name, write in writers.items():
             for ending in FORMATS:
-                write(unedited_name(Path(folder, f"{name}.{ending}")))
-        rows = ((place.name, place.folder) for place in self.other_files)
-        write_table(Path(folder, "other-files.csv"), ("file", "folder"), rows)
+                path = unedited_name(usual := Path(folder, f"{name}.{ending}"))
+                write(path)
+                written[usual.name] = path.name
+        self.write_other_files(Path(folder, "other-files.csv"))
+        return {usual: name for usual, name in written.items() if name != usual}
+
+    def write_other_files(self, path: AnyPath) -> None:
+        write_table(path, ("file", "folder"), ((place.name, place.folder) for place in self.other_files))
 
     def write_runs(self, path: AnyPath) -> None:
         """A row for each hand-in. A cell is empty where its experiment has no such statistic or setting."""
         experiments = {work.experiment.name: work.experiment for work in self.works.values()}.values()
         statistics = list(dict.fromkeys(name for each in experiments for name in each.columns))
         settings = list(dict.fromkeys(name for each in experiments for name in each.settings_type.model_fields))
-        taken = (*_FIRST_COLUMNS, *statistics, *_MORE_COLUMNS)
+        taken = (*_FIRST_COLUMNS, *_CHECK_COLUMNS, *statistics, *_MORE_COLUMNS)
 
         def rows() -> Iterator[list[object]]:
             for each in self.hand_ins:
                 facts, work = self._facts(each), each.work
                 stats, values = (work.stats, work.settings) if work else ({}, {})
                 yield [
-                    *(facts.get(name, "") for name in _FIRST_COLUMNS),
+                    *(facts.get(name, "") for name in (*_FIRST_COLUMNS, *_CHECK_COLUMNS)),
                     *("" if math.isnan(value := stats.get(name, math.nan)) else value for name in statistics),
                     *(facts.get(name, "") for name in _MORE_COLUMNS),
                     *(values.get(name, "") for name in settings),
@@ -164,6 +183,7 @@ class ClassResults:
     def _facts(self, each: HandIn) -> dict[str, object]:
         facts: dict[str, object] = {"file": each.place.name, "folder": each.place.folder, "verified": each.verified}
         facts |= {"check": each.check.outcome.value, "detail": each.check.detail}
+        facts["identical"] = len(self.twins[each]) if each in self.twins else ""
         if twin := self.same_as.get(each):
             facts |= {"same_as": twin.place.name, "same_as_folder": twin.place.folder}
         if work := each.work:

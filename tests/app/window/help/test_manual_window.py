@@ -58,6 +58,7 @@ def test_search_lists_sections_and_enter_goes_to_the_words(manual, drive):
     drive.press(Qt.Key.Key_Escape, window=manual)
     assert not manual.isVisible()
     assert search(["takeover"])[0].heading == "Takeover"
+    assert search(["hide", "names"])[0].heading == "The Class page"
 
 
 def test_every_page_has_its_headings_and_pictures_that_fit(manual):

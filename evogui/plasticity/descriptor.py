@@ -64,7 +64,7 @@ TASK = Tool(
 )
 _CHANGE = Demo(LIFE, lambda page: page.show_change(), lambda page: page.busy, lambda page: page.reset())
 _WORST_LIFE = Demo(LIFE, lambda page: page.show_worst(), lambda page: page.busy)
-_EVALUATE = Demo(EVALUATION, lambda page: page.evaluate(), lambda page: page.busy)
+_EVALUATE = Demo(EVALUATION, lambda page: page.evaluate(), lambda page: page.busy, lambda page: page.forget())
 
 DESCRIPTOR = AppDescriptor(
     views=VIEWS,

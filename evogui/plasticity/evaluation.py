@@ -55,7 +55,7 @@ class EvaluationPage(PlotPage):
         self.bar = QProgressBar()
         self.bar.setAccessibleName("Lives evaluated")
         self.other_task = Label(role="small", wrap=True)
-        self.own_task_button = Button("Use the run's task", self._forget, help="Test on what the run itself meets.")
+        self.own_task_button = Button("Use the run's task", self.forget, help="Test on what the run itself meets.")
         self.scores, self.learning, self.peak, self.tail = (self.card(PlotWidget()) for _ in range(4))
         self.lesson = self.card(PlotWidget())
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -68,7 +68,7 @@ class EvaluationPage(PlotPage):
         for signal in (self._job.changed, self.example.toggled, self.switch_off.toggled):
             signal.connect(self.redraw)
         host.session.frame_changed.connect(self._follow)
-        host.session.run_replaced.connect(self._forget)
+        host.session.run_replaced.connect(self.forget)
 
     @property
     def busy(self) -> bool:
@@ -184,7 +184,7 @@ class EvaluationPage(PlotPage):
         other = task_text(self._met, frame.narrowed(PlasticitySettings).settings)
         return other and f"Tested {other}, unlike the run."
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         self.world = {}
         self._job.clear()
         self.redraw()

@@ -11,7 +11,7 @@ from evocore.base.limits import whole_number
 from evocore.plasticity.inspection import MAX_RADIUS, Circle, Individual, Life, gene_limits
 from evocore.plasticity.task import BETA, LIFETIME, TAU
 from evogui.plasticity.life_controls import CirclePlot, GeneDial
-from evogui.plasticity.life_plots import errors_plot, plasticity_axis, plasticity_plot, square_plot, trials
+from evogui.plasticity.life_plots import NAMES, errors_plot, plasticity_axis, plasticity_plot, square_plot, trials
 from evogui.plots.data import Axis, Plot, Pointer
 from evogui.services.host import Host
 from evogui.services.live_job import Chaser
@@ -26,6 +26,8 @@ from evogui.widgets.slider import Slider
 from evogui.widgets.timers import timer
 
 YEAR_MS = 150
+STAGED_JUMP = Circle(0.4, 0.4, 0.4), Circle(0.6, 0.6, 0.4)
+"""A circle of the middle size, and a jump of about the mean distance between two lives' circles."""
 
 
 class LifePage(PlotPage):
@@ -110,8 +112,11 @@ class LifePage(PlotPage):
         self.open_on(Pointer("", 0, 0, id=int(self.picker.on_show.state["errors"].argmax())))
 
     def show_change(self) -> None:
-        """Play the fittest's life, in a world that changes halfway."""
+        """Play the fittest's genes in a steady world and in one that changes halfway, on the same circles for all."""
         self.open_on(Pointer("", 0, 0, id=int(self.picker.on_show.ranking[0])))
+        self.evolved = self.evolved.with_change(0).with_circle(*STAGED_JUMP[0])
+        self._lived.want(self.evolved)
+        self.tried = self.evolved.with_circle(*STAGED_JUMP[1], LIFETIME // 2)
         self.try_change(LIFETIME // 2)
 
     def play(self) -> None:
@@ -127,7 +132,11 @@ class LifePage(PlotPage):
         self.redraw()
 
     def try_plasticity(self, beta: float, tau: float) -> None:
+        """A steady and a changing world go on having the same s(t), so that both its gain and its cost show."""
         try:
+            if self._staged:
+                self.evolved = self.evolved.with_plasticity(beta, tau)
+                self._lived.want(self.evolved)
             self._try(self.tried.with_plasticity(beta, tau))
         except InputError as error:
             self.host.notices.say(str(error))
@@ -151,6 +160,9 @@ class LifePage(PlotPage):
             self._try(replace(self.evolved, genes=tried.genes, circle=tried.circle))
 
     def reset(self) -> None:
+        if self._staged:
+            self._take_individual()
+            return
         self.tried, self._grip = self.evolved, None
         self.changing.setChecked(False)
         self._trying.want(None)
@@ -163,13 +175,16 @@ class LifePage(PlotPage):
         altered, age = self.tried is not self.evolved, min(self.age, lived.life.years)
         held = self._grip[1] if self._grip else None
         axis = held if isinstance(held, Axis) else plasticity_axis(self.evolved, self.tried)
-        title, lines = "Yours" if altered else "The life it lived", self.lines.isChecked()
+        names = ("steady", "changing") if self._staged else NAMES
+        title, lines = names[1].capitalize() if altered else "The life it lived", self.lines.isChecked()
         plots = {
             self.square: square_plot(title, (trying or lived).life, age, look, self._circle, lines),
             self.curve: plasticity_plot(self.evolved, self.tried, axis, age, lived.life.years, look),
-            self.errors: errors_plot([lived, trying] if trying else [lived], age, look),
+            self.errors: errors_plot([lived, trying] if trying else [lived], age, look, names),
         }
-        return plots | ({self.original: square_plot("Evolved", lived.life, age, look, None, lines)} if altered else {})
+        if altered:
+            plots[self.original] = square_plot(names[0].capitalize(), lived.life, age, look, None, lines)
+        return plots
 
     def figure_rows(self, look: Theme) -> Rows:
         plots = self.plots(look)
@@ -203,6 +218,11 @@ class LifePage(PlotPage):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
+
+    @property
+    def _staged(self) -> bool:
+        """Neither life is the one of the run."""
+        return self.evolved.circle is not None
 
     @property
     def _years(self) -> int:

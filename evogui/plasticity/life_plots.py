@@ -17,6 +17,7 @@ from evogui.plots.scales import decades, number
 from evogui.theme import Theme
 
 OTHER_LIVES = 32
+NAMES = ("its own", "yours")
 _RIM = np.linspace(0, 2 * np.pi, 65)
 _ERROR_TICKS = [(count + 1, f"{count:,}") for count in (0, 10, 100, 1000)]
 
@@ -111,12 +112,12 @@ def plasticity_plot(evolved: Individual, tried: Individual, y: Axis, age: int, y
     return Plot("Plasticity", [[chart]], note=f"learning at {share} × its first rates · drag β or τ")
 
 
-def errors_plot(shown: Sequence[Trial], age: int, theme: Theme) -> Plot:
+def errors_plot(shown: Sequence[Trial], age: int, theme: Theme, names: tuple[str, str] = NAMES) -> Plot:
     """The evolved life, and the tried one if there is one."""
     years = shown[0].life.years
     layers: list[Layer] = [Rule(age, theme.muted, dashed=False)]
     legend, late = [], []
-    for trial, colour, name in zip(shown, colours(theme), ("evolved", "yours"), strict=False):
+    for trial, colour, name in zip(shown, colours(theme), names, strict=False):
         ages, heights = np.arange(1, years + 1), trial.life.errors + 1.0
         layers += [Line(ages, heights, theme.faded(colour, 0.3)), Line(ages[:age], heights[:age], colour, 3)]
         if trial.others is not None:

@@ -148,7 +148,7 @@ def value_axis(experiment: Experiment[Any], statistic: str, values: Array) -> Ax
 
 def colours_for(count: int, theme: Theme) -> list[str]:
     """Too many to tell apart run from one colour to another instead."""
-    distinct = (*theme.series, theme.muted, theme.runs[1], theme.trail, theme.runs[3])
+    distinct = (*theme.series, theme.runs[1], theme.runs[3], theme.trail, theme.muted)
     if count <= len(distinct):
         return list(distinct[:count])
     return [mix(theme.series[0], theme.series[1], round(condition / (count - 1), 1)) for condition in range(count)]

@@ -1,5 +1,7 @@
 """Light or dark, and projector mode."""
 
+import math
+
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -10,6 +12,7 @@ from evogui.widgets.style import palette, style_sheet
 PROJECTOR_TEXT = 1.35
 """Controls grow less than the views do, since it is the views that a hall has to read."""
 _FULL_WIDTH = 1280
+_MOST_GROWTH = 1.25
 """A projector with fewer pixels has larger ones, so there the controls grow less still."""
 
 
@@ -54,5 +57,7 @@ class Appearance(QObject):
         return False
 
     def _wanted_scale(self) -> float:
-        share = min(1.0, self._window.width() / _FULL_WIDTH)
-        return max(1.0, round(PROJECTOR_TEXT * share, 2)) if self.projector else 1.0
+        share = self._window.width() / _FULL_WIDTH
+        return (
+            max(1.0, round(PROJECTOR_TEXT * min(share, math.sqrt(share), _MOST_GROWTH), 2)) if self.projector else 1.0
+        )

@@ -27,6 +27,7 @@ from evocore.runs.run import Run
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.reading import read_summary
 from evogui.services.document import Document
+from evogui.services.earlier_work import counted_work
 from evogui.services.jobs import Jobs
 from evogui.services.preferences import data_folder
 from evogui.services.session import Session
@@ -108,7 +109,8 @@ class Slot:
     def description(self) -> str:
         summary = read_summary(self._file) if self._file.exists() else journal_summary(self._journal.folder)
         name = summary.title or (origin.path.name if (origin := self.origin()) else preset_of(summary).title)
-        return f"{name}{f' by {summary.author}' * bool(summary.author)}, seed {summary.seed}, step {summary.step}"
+        author = f" by {summary.author}" * bool(summary.author)
+        return f"{name}{author}, seed {summary.seed}, step {summary.step}{counted_work(summary)}"
 
     def recover(self, crew: Crew) -> Run:
         return Run.load(self._file, crew) if self._file.exists() else recover(self._journal.folder, crew)

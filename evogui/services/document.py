@@ -15,8 +15,9 @@ from evocore.model.presets import Preset
 from evocore.runs.authors import file_stem
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.answers import count_given
-from evocore.runs.snapshot.reading import read_snapshot
+from evocore.runs.snapshot.reading import Summary, read_snapshot
 from evocore.runs.sources import open_source
+from evogui.services.earlier_work import counted_work, lab_file_among, what_it_holds
 from evogui.services.jobs import Jobs
 from evogui.services.preferences import read_preferences, remember_recent
 from evogui.services.session import Session, Then
@@ -171,6 +172,23 @@ class Document(QObject):
 
         self.replace(load, f"opening {path.name}")
 
+    def offer_lab_file(self, lab: str, then: Callable[[], object]) -> None:
+        """Offer to open a recent file in which the user has begun this lab. `then` is called once it is open."""
+
+        def go_on(source: Stamp) -> None:
+            self.opened(source)
+            then()
+
+        def offer(found: tuple[Path, Summary] | None) -> None:
+            if found:
+                path, summary = found
+                load = partial(self.replace, partial(self._load, path, go_on), f"opening {path.name}")
+                text = f"You have begun this lab in {path.name}{counted_work(summary)}."
+                self._notices.offer(text, {"Go on with it": load})
+
+        name = self.worksheet.name
+        self._jobs.on_disk("", lambda: lab_file_among(read_preferences().recent, name, lab), offer)
+
     def note_read(self, path: Path) -> None:
         """File dialogs open beside it, unless the run has a file of its own."""
         self._last_read = path.absolute()
@@ -220,7 +238,9 @@ class Document(QObject):
                 known = worksheet.hand_in_file if handing_in else self.path
             suggestion = known or self._suggestion(".evo", handing_in or not worksheet.experiment_away)
             chosen = partial(self.save_to, then=then, hand_in=handing_in)
-            dialogs.ask_file_to_save(self._window, "Save the run", suggestion, dialogs.SNAPSHOT_FILTER, chosen)
+            dialogs.ask_file_to_save(
+                self._window, "Save the run", suggestion, dialogs.SNAPSHOT_FILTER, chosen, what_it_holds
+            )
 
         def as_own() -> None:
             worksheet.claim()
@@ -326,15 +346,17 @@ class Document(QObject):
         run = status.snapshot
 
         def resume() -> None:
-            worksheet.resume()
-            self._meet_author()
+            if worksheet.resume():
+                self._meet_author()
+            else:
+                self._notices.say(f"Save the answers of {worksheet.name} first.")
 
         if not worksheet.foreign:
             if run.answers:
                 worksheet.belong_to(self.own_file, status, [answer.lesson for answer in run.answers])
                 if self._session.unsaved:
                     worksheet.mark_unsaved()
-        elif run.answers and not (worksheet.name and run.author):
+        elif run.answers and not (worksheet.name and run.author and worksheet.unsaved):
             text = f"This run and its answers are by {run.author or 'somebody who gave no name'}."
             notice = self._notices.offer(text, {"That is me": resume})
             self._session.run_replaced.connect(notice.dismiss)

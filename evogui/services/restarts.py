@@ -5,7 +5,7 @@ from functools import partial
 
 from evocore.base.limits import MAX_COMPARED
 from evocore.model.catalogue import preset_of
-from evocore.model.settings import Value
+from evocore.model.settings import Settings, Value
 from evocore.runs.snapshot import Snapshot
 from evogui.engine.open_runs import OpenRuns, Status
 from evogui.services.document import Document
@@ -44,7 +44,11 @@ class Restarts:
         if seed is not None:
             self._document.worksheet.chosen_seed = seed
         start = partial(self._start, seed, self._overrides(), self._session.playing, then)
-        if self._document.blank:
+        if self._is_another_try(old, seed):
+            self._session.edit(partial(_try_again, self._wanted(old)))
+            if then:
+                then()
+        elif self._document.blank:
             start(old.guests, partial(self._offer_to_compare, old))
         else:
             # Whoever was asked has had the offer.
@@ -82,6 +86,17 @@ class Restarts:
         if playing:
             self._session.pause()
         self._session.when_settled(choose)
+
+    def _wanted(self, old: Status) -> Settings:
+        return preset_of(old.frame).settings.changed(self._overrides())
+
+    def _is_another_try(self, old: Status, seed: int | None) -> bool:
+        """A student's tries in a lab are the branches of one run, which a restart must not drop if it can help it."""
+        worksheet, first = self._document.worksheet, old.frame.first_settings
+        if not (worksheet.lab and worksheet.experiment and worksheet.experiment.serial == old.serial):
+            return False
+        live = all(first.describe()[name].live for name in self._wanted(old).differences(first))
+        return live and seed in (None, old.frame.seed)
 
     def _keep(self, start: Callable[[Mapping[str, Snapshot], Then], object]) -> None:
         """A comparison holds one branch, and only while it lasts. So unsaved work goes to the shelf first."""
@@ -137,6 +152,13 @@ class Restarts:
         if new and (new.settings != old.frame.settings or (old.frame.last_step and new.seed != old.frame.seed)):
             seat = partial(self._session.edit, partial(_seat, _company(old)))
             self._notices.say("The run has started again.", {"Compare with the earlier one": seat})
+
+
+def _try_again(settings: Settings, runs: OpenRuns) -> None:
+    runs.seek(0)
+    runs.run.change(**settings.differences(runs.run.settings))
+    if runs.run.last_step:  # No change has started a branch.
+        runs.run.fork()
 
 
 def _company(old: Status) -> dict[str, Snapshot]:

@@ -139,12 +139,21 @@ class Worksheet(QObject):
         self._saved = ()
         self.changed.emit()
 
-    def resume(self) -> None:
-        """The run on show is the user's earlier work. The computer may be another's, so it does not keep the name."""
+    def resume(self) -> bool:
+        """The run on show is the user's earlier work. The computer may be another's, so it does not keep the name.
+
+        Returns False, and does nothing, if whoever sat here before has answers that are not saved.
+        """
         assert self._session.snapshot is not None
-        self.name = self.name or self._session.snapshot.author
+        author = self._session.snapshot.author
+        if self.name and author and identity(author) != identity(self.name):
+            if self.unsaved:
+                return False
+            self._clear()
+        self.name = self.name or author
         self._adopt()
         self.claim()
+        return True
 
     def claim(self) -> None:
         """Make the run on show the user's own. Another person's answers do not come with it."""
@@ -158,7 +167,11 @@ class Worksheet(QObject):
                 then()
 
         lasting = not self.name or read_preferences().name == self.name
-        dialogs.present(NameDialog(self._window, self.name, lasting, len(self.answers), chosen, self._ask_to_forget))
+        dialog = NameDialog(self._window, self.name, lasting, len(self.answers), chosen, self._ask_to_forget)
+        if not self.name and (run := self._session.snapshot) and run.answers:
+            dialog.name.setText(run.author)  # Spelled otherwise, it would give another seed.
+            dialog.name.selectAll()
+        dialogs.present(dialog)
 
     def set_name(self, text: str, lasting: bool = True) -> None:
         """Unless `lasting`, this computer does not remember it. Raises `InputError`."""
@@ -188,10 +201,13 @@ class Worksheet(QObject):
 
     def _forget(self) -> None:
         remember(name="")
-        self.name, self._file, self.experiment, self._claimed = "", None, None, None
-        self.answers, self._from_files, self._saved, self._written = (), (), (), {}
+        self._clear()
         self.name_changed.emit()
         self.changed.emit()
+
+    def _clear(self) -> None:
+        self.name, self._file, self.experiment, self._claimed = "", None, None, None
+        self.answers, self._from_files, self._saved, self._written = (), (), (), {}
 
     def _meet_run(self) -> None:
         snapshot = self._session.snapshot

@@ -21,7 +21,8 @@ def breeder_marks(children: Array, edges: Array, left: float, right: float, them
     """For rows between `edges` with so many children each, whose genes reach from `left` to `right`."""
     turns = edges[np.flatnonzero(np.diff(children > 0, prepend=False, append=False))]
     room = GUTTER * (right - left)
-    return Bars(left - 0.8 * room, left - 0.3 * room, turns[::2], turns[1::2], theme.text)
+    lefts = np.full(len(turns) // 2, left - 0.8 * room)  # With one left edge for all, they would be read out as values.
+    return Bars(lefts, left - 0.3 * room, turns[::2], turns[1::2], theme.text)
 
 
 def breeder_key(theme: Theme) -> Key:

@@ -87,7 +87,10 @@ def _past(frame: Frame) -> tuple[Change, ...]:
 def comparison_legend(frames: Sequence[Frame], labels: Sequence[str] | None, theme: Theme) -> list[Key]:
     """Empty for a single run."""
     named = zip(labels_of(frames, labels), differences(frames), theme.runs, LETTERS, strict=False)
-    keys = [Key(f"{label}: {difference}", colour, "circle", letter) for label, difference, colour, letter in named]
+    keys = [
+        Key(": ".join(dict.fromkeys((label, difference))), colour, "circle", letter)
+        for label, difference, colour, letter in named
+    ]
     return keys if len(frames) > 1 else []
 
 

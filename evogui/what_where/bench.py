@@ -130,25 +130,25 @@ class BenchPage(PlotPage):
         except InputError as error:
             (self.seeds_field if name == "seeds" else self.epochs_field).refuse(str(error))
         else:
-            self._forget_race()
+            self.forget_race()
 
     def set_unit(self, number: int, unit: int | slice, kind: int) -> None:
         genes = self.designs[number].copy()
         genes[unit] = kind
         if (genes != self.designs[number]).any():
             self.designs[number] = genes
-            self._forget_race()
+            self.forget_race()
 
     def add_design(self) -> None:
         genes, units = Network.of(*self.host.views.selection).architecture, len(self.designs[0])
         what, where = (np.bincount(genes, minlength=2)[:2] * units // len(genes)).tolist()  # A compared run may differ.
         self.designs.append(design(what, where, units))
-        self._forget_race()
+        self.forget_race()
         self.restyle()
 
     def remove_design(self, number: int) -> None:
         del self.designs[number]
-        self._forget_race()
+        self.forget_race()
         self.restyle()
 
     def evolve(self, number: int) -> None:
@@ -232,9 +232,9 @@ class BenchPage(PlotPage):
             if not self.designs or len(self.designs[0]) != units:
                 self.designs = [design(0, 0, units), design(*usual_modules(units), units)]
                 self.restyle()
-        self._forget_race()
+        self.forget_race()
 
-    def _forget_race(self) -> None:
+    def forget_race(self) -> None:
         self.standings = self._entry = None
         self.stop()
 

@@ -94,10 +94,10 @@ BENCH = Tool(
 
 
 def _lesion(kind: int) -> Demo["ProbePage"]:
-    return Demo(PROBE, lambda page: page.lesion_module(kind), undo=lambda page: page.lesion_module(None))
+    return Demo(PROBE, lambda page: page.show_harm(kind), undo=lambda page: page.lesion_module(None))
 
 
-_RACE = Demo(BENCH, lambda page: page.race(), lambda page: page.busy)
+_RACE = Demo(BENCH, lambda page: page.race(), lambda page: page.busy, lambda page: page.forget_race())
 _LEARN = Demo(LEARNER, lambda page: page.play_from_birth(), lambda page: page.playing)
 
 DESCRIPTOR = AppDescriptor(

@@ -60,7 +60,7 @@ def rewiring_view(scene: Scene) -> Plot:
     x = rewired[shown] + 0.7 * (shown * 0.618034 % 1 - 0.5)
     layers, targets = _dots(scene, 0, shown, x, np.minimum(totals[shown], y.high))
     now = Chart(
-        Axis("offspring now", -0.5, 1.5, ticks=[(0, "same"), (1, "mutated")]),
+        Axis("wiring, now", -0.5, 1.5, ticks=[(0, "old"), (1, "new")]),
         replace(y, label="", numbered=history.y != y),
         layers,
         targets,

@@ -70,6 +70,13 @@ class ProbePage(PlotPage):
         """Silence just the `WHAT`, `WHERE` or `BOTH` units; or with None, none."""
         self.lesion(() if kind is None else self.intact.module(kind))
 
+    def show_harm(self, kind: int) -> None:
+        """Lesion a module. A broken network gives one answer to all, so leave a pattern that it gets right by luck."""
+        self.lesion_module(kind)
+        harmed = (self.network.failures & ~self.intact.failures).any(axis=0).ravel()
+        if harmed.any() and not harmed[self.pattern]:
+            self.show_pattern(int(harmed.argmax()))
+
     def plots(self, look: Theme) -> dict[PlotWidget, Plot]:
         room = self.flow.width() / self.flow.em, self.flow.height() / self.flow.em
         return {

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from evocore.base.errors import InputError
+from evocore.base.outputs import free_name
 
 SNAPSHOT_FILTER = "evogui snapshots (*.evo)"
 FIGURE_FILTER = "PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"
@@ -103,8 +104,18 @@ def ask_folder(parent: QWidget, title: str, folder: Path, then: Callable[[Path],
     present(dialog)
 
 
-def ask_file_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str, then: Callable[[Path], object]) -> None:
-    """The chosen name always has one of the endings in `kinds`: the one typed, or else that of the chosen kind."""
+def ask_file_to_save(
+    parent: QWidget,
+    title: str,
+    suggestion: Path,
+    kinds: str,
+    then: Callable[[Path], object],
+    describe: Callable[[Path], str] = lambda path: "",
+) -> None:
+    """The chosen name always has one of the endings in `kinds`: the one typed, or else that of the chosen kind.
+
+    `describe` says what a file holds that would be replaced.
+    """
     dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # It would ask about the name without its ending.
@@ -118,7 +129,8 @@ def ask_file_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str, 
         known = typed.suffix.lower() in _endings(kinds)
         path = typed if known else typed.with_name(f"{typed.name}.{dialog.defaultSuffix()}")
         if path.exists():
-            ask(parent, f"{path.name} already exists.", {"Replace": lambda: then(path)}, cancel_is_default=True)
+            answers = {"Keep both": lambda: then(free_name(path)), "Replace": lambda: then(path)}
+            ask(parent, f"{path.name} already exists. {describe(path)}".strip(), answers, cancel_is_default=True)
         else:
             then(path)
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QVBoxLayout, QWidget
 
@@ -161,13 +161,6 @@ class ViewGrid(QWidget):
             self._slots = [view if each is old else old if each is view else each for each in self._slots]
             self._arrange()
 
-    def event(self, event: QEvent) -> bool:
-        # The window's shortcuts give way to these keys while a view has the focus.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._takes(event):
-            event.accept()
-            return True
-        return super().event(event)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         scene, card, key = self._scene, self._focused(), _Key(event.key())
         if not (scene and card and self._takes(event)):
@@ -187,8 +180,6 @@ class ViewGrid(QWidget):
         card, key = self._focused(), event.key()
         if card is None or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
             return False
-        if key == _Key.Key_Escape:
-            return self.enlarged is not None
         return key in (*_RANK_STEPS, _Key.Key_Home, _Key.Key_Return, _Key.Key_Enter)
 
     def _show_legend(self, scene: Scene, labels: Sequence[str] | None) -> None:

@@ -10,9 +10,11 @@ from evocore.base.limits import MAX_COMPARED
 from evocore.examples import examples
 from evocore.runs.snapshot.reading import read_summary
 from evogui.engine.open_runs import OpenRuns, Status
+from evogui.plots.scales import number
 from evogui.services.document import Document
 from evogui.services.other_seeds import SEEDS_HELP, OtherSeeds
 from evogui.services.session import Session
+from evogui.views.presentation import statistic_of
 from evogui.widgets import dialogs
 from evogui.widgets.actions import add, changing_menu, note, quoted
 from evogui.widgets.notices import Notices
@@ -57,13 +59,25 @@ class Branches(QObject):
         if (status := self._session.status) is None:
             return
         frame = status.frame
+        headline = statistic_of(frame.experiment, frame.experiment.headline).name
         for branch in status.snapshot.branches:
-            caption = f"{quoted(branch.name, menu)}\t{branch.last_step} {frame.step_name}s"
-            add(menu, caption, partial(self._session.switch, branch.name), checked=branch.name == frame.branch)
+            last = branch.history.row(branch.last_step)[frame.experiment.columns.index(frame.experiment.headline)]
+            caption = f"{quoted(branch.name, menu)}\t{branch.last_step} {frame.step_name}s, {headline} {number(last)}"
+            add(menu, caption, partial(self._switch, branch.name), checked=branch.name == frame.branch)
         menu.addSeparator()
         add(menu, "&New branch from here…", self._fork)
         add(menu, "&Rename this branch…", partial(self._rename, frame.branch))
         add(menu, "&Delete this branch…", partial(self._delete, frame.branch), enabled=len(self._session.branches) > 1)
+
+    def _switch(self, name: str) -> None:
+        """To its end, and not to wherever it was rewound to make another. Compared branches keep their step."""
+
+        def switch(runs: OpenRuns) -> None:
+            runs.run.switch(name)
+            if not runs.status().compared:
+                runs.seek(runs.run.last_step)
+
+        self._session.edit(switch)
 
     def _fork(self) -> None:
         prompt = "Name of the new branch:"

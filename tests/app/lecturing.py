@@ -47,8 +47,9 @@ class Lecturer:
         if projector != self.window.appearance.projector:
             self.window.appearance.set_projector(projector)
             self.window.showNormal()
-        self.window.resize(width, height)
-        self.drive.qtbot.wait(1)
+        for _ in range(2):  # The type of a large screen may have to shrink first.
+            self.window.resize(width, height)
+            self.drive.qtbot.wait(1)
         assert self.window.size().toTuple() == (width, height)
 
     def text(self, passage):

@@ -107,7 +107,7 @@ class PlasticitySettings(Settings):
         low=0, high=LIFETIME - 1, paper=0, live=True, place="beyond",
     )
     change_rate: float = setting(
-        0.0, "World changes at random", "The chance of such a change in each year of a life.",
+        0.0, "Yearly chance of change", "The chance that the world changes so in each year of a life.",
         low=0, high=1, log_from=1e-3, paper=0.0, live=True, place="beyond",
     )
     evolve_size: bool = setting(

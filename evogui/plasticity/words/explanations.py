@@ -24,8 +24,10 @@ RATES = Explanation(
 HISTOGRAMS = Explanation(
     "How many networks made so many errors in their last year. Peak is a close look at the bulk. Tail has everyone, "
     "on a logarithmic scale, so that rare failures show. Click there to watch a life.",
-    f"A tall peak at 0, and an empty tail. {_ERROR}",
-    f"After Figures 4 and 7 of {_PAPER}, which count ages 50 to 60 on fresh circles, as the Evaluation page does.",
+    f"A tall peak far left, and an empty tail. The paper's peak is at 0, and ours near 10. {_ERROR}",
+    f"After Figures 4 and 7 of {_PAPER}, which count ages 50 to 60 on fresh circles, as the Evaluation page does. "
+    "It puts the tail down to risky learning; ours is mostly fresh mutants.",
+    "reproduction.md#the-order-of-the-schemes-is-hidden-by-fresh-mutations",
 )
 LIFE = Explanation(
     "The errors in each year of life. In the square, the selected network says “inside” where the blue is strong, and "
@@ -36,7 +38,7 @@ LIFE = Explanation(
 )
 HISTORY = Explanation(
     "The errors that the networks made in their last year, over evolution. Shading is the range that the line "
-    "averages over, or that of other seeds: the legend says which.",
+    "averages over, or that of other seeds: the legend says which. In stage 2, selection rewards early learning.",
     f"Lower is better. A mean far above the median means that a few fail badly. {_ERROR}",
     f"The errors are counted as in section 3 of {_PAPER}. The plot is ours.",
     "views.md#time-plots",
@@ -71,8 +73,8 @@ REPLAY = Explanation(
 )
 EVALUATION = Explanation(
     "Every network lives again on circles that it has never met. Learning has the mean errors at each age. Of the "
-    "last ten years, Peak has the usual errors, and Tail how often a year is at least so bad.",
-    f"Lower is better in Learning and in Tail, and further left in Peak. {_ERROR}",
+    "last ten years, Tail has how often a year is at least so bad, and Peak, off the projector, the usual errors.",
+    f"Lower and further left is better. The tail's far end is a handful of lives. {_ERROR}",
     f"The test of {_PAPER}: Figures 3 and 4 without s(t), and 6 and 7 with it. Our Tail is cumulative.",
     "inspecting.md#evaluation",
 )

@@ -86,8 +86,8 @@ TAKEOVER = Tool(
     explanation=Explanation(
         "Each band is the share of the population that descends from one founder, or that has one architecture. A band "
         "that fills the height has taken over. Pure drift is the same founders without selection.",
-        "None is good or bad. Chance alone also ends with one lineage, so selection shows in how soon that happens, "
-        "and in whether the winner was among the fittest.",
+        "None is good or bad. Chance alone also ends with one lineage, and one run may look like drift. Over many "
+        "runs, selection makes it happen sooner, and to fitter founders.",
         "Ours. Population geneticists call such a picture a Muller plot.",
         "heredity.md#takeover",
     ),

@@ -56,6 +56,7 @@ class Script:
             "page": self._page,
             "demo": self._demo,
             "enlarge": self._enlarge,
+            "curves": self._curves,
             "highlight": self._highlight,
             "hide": self._hide,
         }
@@ -187,7 +188,14 @@ class Script:
 
     def _fill_centre(self, page: str | None = None, demo: Demo | None = None, enlarged: str | None = None) -> None:
         self._once("page', 'demo' or 'enlarge")
-        self._look = replace(self._look, page=page, demo=demo, enlarged=enlarged)
+        self._look = replace(self._look, page=page, demo=demo, enlarged=enlarged, curves=())
+
+    def _curves(self, text: str) -> None:
+        if self._look.enlarged is None:
+            raise InputError("'curves' chooses among those of one view, so it must follow 'enlarge'.")
+        self._once("curves")
+        names = (_known("statistic", name, self._run.experiment.columns) for name in _listed(text))
+        self._look = replace(self._look, curves=tuple(names))
 
     def _highlight(self, text: str) -> None:
         self._once("highlight")

@@ -14,6 +14,8 @@ class Look:
     page: str | None = None
     demo: Demo | None = None
     enlarged: str | None = None
+    curves: tuple[str, ...] = ()
+    """The only statistics that the enlarged view draws over time, if any are named."""
     highlighted: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
 

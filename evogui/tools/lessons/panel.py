@@ -10,6 +10,8 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedLayout
 
 from evocore.base.errors import InputError
+from evocore.model.frame import Frame
+from evogui.plots.scales import number
 from evogui.services.host import Host, ToolWidget
 from evogui.tools.lessons.answers import Answers
 from evogui.tools.lessons.bookmark import Bookmark
@@ -18,6 +20,8 @@ from evogui.tools.lessons.player import Phase, Player
 from evogui.tools.lessons.reading import read_lesson, shipped_lessons
 from evogui.tools.lessons.run_numbers import spoken, values_for
 from evogui.tools.lessons.step_card import ListRow, Showing, StepCard, verdict
+from evogui.views.captions import position
+from evogui.views.presentation import statistic_of
 from evogui.widgets import dialogs
 from evogui.widgets.basic import Button, Label, column, framed, icon_button, literal, row, scrolling
 
@@ -67,10 +71,14 @@ class LessonsPanel(ToolWidget):
             worksheet.ask_name(lambda: self.open_lesson(lesson, path, index) if worksheet.name else None)
             return
         answers = Answers(lesson, worksheet)
-        bookmark = Bookmark(lesson, answers if path else self._answers.setdefault(lesson, answers), path)
+        if answers.saved and not path:  # A rehearsal's votes would be a hint, but a lab's tested predictions stand.
+            answers = self._answers.setdefault(lesson, answers)
+        bookmark = Bookmark(lesson, answers, path)
         bookmark.seen = {step.outcome for step in lesson.steps if step.outcome and bookmark.answers.final(step)}
         index = answers.furthest() if index is None else min(index, len(lesson.steps) - 1)
         self._go(bookmark, index, lesson.steps[index].outcome in bookmark.seen)
+        if answers.saved and all(answer.lesson != lesson.title for answer in worksheet.answers):
+            self.host.document.offer_lab_file(lesson.title, partial(self.open_lesson, lesson, path))
 
     def show_list(self) -> None:
         self.player.stop()
@@ -105,13 +113,16 @@ class LessonsPanel(ToolWidget):
         self.problem = Label(role="error", wrap=True)
         self.problem.hide()
         self.restore = Button(_DRIFT[False][1], self._retry, "link")
+        self.standing = Label(role="heading", wrap=True)
         self._drift_text = Label(role="small", wrap=True)
         self.drift = framed(column(self._drift_text, self.restore, margin=4, spacing=0))
         self.back = Button("Back", self._go_back, help="Back (Page Up).")
         self.forward = Button("Next", self._go_forward, "primary", help="Go on (Page Down).")
         footer = row(self.back, self.steps, self.forward)
         footer.setStretch(2, 1)
-        self._lesson_page = framed(column(heading, self.card, self.problem, self.drift, footer, margin=4, spacing=4))
+        self._lesson_page = framed(
+            column(heading, self.card, self.standing, self.problem, self.drift, footer, margin=4, spacing=4)
+        )
         self.stack.addWidget(self._lesson_page)
 
     def _ask_for_file(self) -> None:
@@ -198,7 +209,7 @@ class LessonsPanel(ToolWidget):
             half_step = bookmark.half_step
             bookmark.seen.add(half_step)
             for text in bookmark.step.texts_of(half_step):
-                numbers = {number: spoken(number, value) for number, value in values_for(text, snapshot).items()}
+                numbers = {each: spoken(each, value) for each, value in values_for(text, snapshot).items()}
                 bookmark.numbers[text] = numbers
                 result = half_step.personal and not half_step.students and not bookmark.predicting
                 if result and self.player.run.untouched:
@@ -244,6 +255,9 @@ class LessonsPanel(ToolWidget):
             self._drift_text.setText(problem)
             self.restore.relabel(cure)
         self.drift.setVisible(astray)
+        frame = self._session.frame if self.bookmark and self.bookmark.half_step.students else None
+        self.standing.setVisible(frame is not None)
+        self.standing.setText(_standing(frame) if frame else "")
 
     def showEvent(self, event: QShowEvent) -> None:
         self.player.mark_controls(True)
@@ -267,10 +281,17 @@ def _heading(bookmark: Bookmark) -> str:
     return lesson.title + f"\nMinutes {before} to {before + minutes} of {lesson.minutes}" * bool(minutes)
 
 
+def _standing(frame: Frame) -> str:
+    """What the class would pool of the student's run."""
+    headline = frame.experiment.headline
+    name = statistic_of(frame.experiment, headline).name
+    return f"Your run, at {position(frame)}: {name} {number(frame.stats[headline], 4)}"
+
+
 def _still_open(bookmark: Bookmark) -> str:
     """Said at a lab's last step."""
     earlier = bookmark.lesson.steps[:-1] if bookmark.at_last_step else ()
-    numbers = [str(number) for number, step in enumerate(earlier, 1) if bookmark.answers.unanswered(step)]
+    numbers = [str(place) for place, step in enumerate(earlier, 1) if bookmark.answers.unanswered(step)]
     return f"Not answered yet: step{'s' * (len(numbers) > 1)} {', '.join(numbers)}." * bool(numbers)
 
 

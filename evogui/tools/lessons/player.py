@@ -15,6 +15,7 @@ from evogui.tools.lessons.lesson import HalfStep, Look
 from evogui.tools.lessons.lesson_run import LessonRun
 from evogui.tools.lessons.students_runs import StudentsRuns
 from evogui.tools.pages import pages_of
+from evogui.views.scene import Choices
 from evogui.widgets.timers import timer
 
 POLL_MS = 50
@@ -200,6 +201,9 @@ class Player(QObject):
                 host.show_views()
             host.views.show_as_usual()
             host.views.enlarge(self._look.enlarged)
+            if self._look.enlarged and self._look.curves and (frame := self._session.frame):
+                others = frozenset(frame.experiment.columns).difference(self._look.curves)
+                host.views.choose(self._look.enlarged, Choices(hidden=others))
         self.mark_controls(True)
         self._go_on()
 

@@ -130,6 +130,7 @@ class DevelopmentPage(SchoolingPage):
         return f"{self.picker.description}{altered}. {caption(self.picker.frame)}"
 
     def redraw(self) -> None:
+        self.drift.setVisible(self.picker.frame.step > 0)
         super().redraw()
         fits = self._dragged is not None and len(self._dragged) == len(self.places)
         self.yours_button.setVisible(fits and not self._dragged_on_show)

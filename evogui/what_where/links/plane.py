@@ -123,8 +123,8 @@ def drift_plot(frame: Frame, steps: Sequence[int], trails: Array, theme: Theme) 
             layers.append(Crowd(x, y, theme.line(colour), alpha, width))
     layers += _unit_marks(trails[-1], usual, 0.042, theme)
     chart = Chart(_SIDE, _SIDE, layers, name="drift", bare=True, square=True, still=_ground(theme))
-    note = f"mean places, generations {steps[0]:,} to {steps[-1]:,}" if len(steps) > 1 else "play the run to see it"
-    return Plot("Drift", [[chart]], note=note)
+    note = f"mean places, generations {steps[0]:,} to {steps[-1]:,}" if len(steps) > 1 else "mean places"
+    return Plot("Over evolution", [[chart]], note=note)
 
 
 def withering_plot(life: Schooling, evolved: Schooling | None, moment: int, epochs: int, theme: Theme) -> Plot:

@@ -16,7 +16,8 @@ NETWORK = Explanation(
 POPULATION = Explanation(
     "A row for each network, fittest at the top: the kind of each hidden unit, then its What and Where errors end to "
     "end. A mark on the left means that it will have children. Click a row to select it.",
-    "A short bar is a small error. A column of one colour is a gene that all share, and a speck in it a mutant.",
+    "A short bar is a small error. A column of one colour is a unit of the same kind in all. Where kinds are genes, a "
+    "speck in it is a mutant.",
     f"The genes are those of {_PAPER}, section 3.1. The picture is ours.",
 )
 HISTOGRAMS = Explanation(
@@ -43,13 +44,13 @@ MODULARITY = Explanation(
 )
 REWIRING = Explanation(
     "The mean total error of the offspring whose architecture mutated, and of those that kept their parent's. Beside "
-    "it, each offspring of this generation is a dot.",
+    "it, each offspring of this generation is a dot. The selected one is ringed.",
     "Lower is better. The gap between the two curves is what a change of architecture costs; without a gap it is free.",
     f"{_PAPER}, section 3.1, argue that a new architecture spoils inherited weights. Measuring it so is ours.",
 )
 LINKAGE = Explanation(
     "A dot for each offspring: across, its What error less its parent's; up, the same for Where. Each corner gives its "
-    "share of the offspring. Those beyond the axes sit on the edge.",
+    "share of the offspring. Those beyond the axes sit on the edge, and the selected one is ringed.",
     "The bottom left is best: better at both. In the shaded corners a gain comes with a loss, and selection can only "
     "take both or neither.",
     f"{_PAPER} suggest this genetic linkage at the end of section 3.1, without measuring it. The plot is ours.",
@@ -79,15 +80,15 @@ LIMITS = Explanation(
 PRUNING = Explanation(
     "A column for each hidden unit of the selected network, and a row for each output. It shows which inherited links "
     "were kept or pruned, and which grew. A unit's kind at birth is above, and its last kind below.",
-    "A unit is specialised if its links end up in one half. Crosses and triangles are where its life overruled its "
-    "genes.",
+    "A unit is specialised if over four fifths of its links end up in one half. Crosses and triangles are where its "
+    "life overruled its genes.",
     f"{_PAPER}, section 4, mention learning that adds and deletes links, but do not run it. The rule is ours.",
     _DESCRIBED,
 )
 
 DEVELOPMENT = Explanation(
     "The selected network lives again in its plane, where long links wither. Drag a unit to try another place. The "
-    "other plots count its links through life, and trace the population's mean places.",
+    "other plots count its links through life and, once it has evolved, trace the population's mean places.",
     f"Few links, in clusters of one colour, with little error. {_ERROR}",
     PLANE.source,
     "inspecting.md#development",

@@ -28,7 +28,7 @@ from evocore.runs.checkpoints import MEMORY_BUDGET
 from evocore.runs.frozen_state import FrozenState
 from evocore.runs.history import History
 from evocore.runs.snapshot import manifest as parts
-from evocore.runs.snapshot.answers import gathered
+from evocore.runs.snapshot.answers import Answer, gathered
 from evocore.runs.snapshot.archive import Archive
 from evocore.runs.snapshot.manifest import BranchEntry, LongText, Manifest
 from evocore.runs.snapshot.remaking import Recipe, Remade
@@ -56,6 +56,8 @@ class Summary:
     first_settings: Mapping[str, object]
     """As written; only opening the file checks them."""
     author: str
+    answers: tuple[Answer, ...]
+    branches: int
 
 
 def read_summary(path: AnyPath) -> Summary:
@@ -128,6 +130,8 @@ def summary_of(manifest: Manifest, resolve: Resolve, thumbnail: bytes | None = N
         thumbnail,
         _first_values(manifest, resolve),
         author_name(manifest.author),
+        tuple(manifest.answers),
+        len(manifest.branches),
     )
 
 

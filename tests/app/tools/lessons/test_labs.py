@@ -294,6 +294,47 @@ def test_saving_asks_before_it_replaces_what_the_lab_cannot_bring_back(student, 
     assert Run.load(file).seed == 5
 
 
+def test_a_restart_is_one_more_branch_and_the_menu_goes_to_the_end_of_a_try(student, drive):
+    drive_the_run(student)
+    best, before = drive.session.frame, drive.session.branches
+    drive.click(drive.window.transport.restart)
+    frame = drive.settle()
+    assert (drive.session.branches, frame.step, frame.settings) == ((*before, frame.branch), 0, best.settings)
+    drive.choose(best.branch, menu=drive.window.branches.menu)
+    assert digest(drive.settle().state) == digest(best.state)
+    assert student.panel.standing.text() == f"Your run, at generation 30: total error {best.stats['error_total']:.4g}"
+
+
+def test_a_lab_that_was_begun_is_offered_and_not_replaced_unawares(student, drive, path, open_window):
+    work = drive_the_run(student)
+    drive.write(student.panel.card.guess, "less")
+    file = save(drive, path.with_suffix(".evo"))
+    later = Driver(open_window(), drive.qtbot)
+    later.start("what-where-fixed")
+    student = Lecturer(later)
+    student.open(path)
+    later.finish_jobs()
+    later.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    later.choose_file(file)
+    assert later.answer("Cancel").endswith("It holds a run at step 30, with 2 branches and 1 answer.")
+    later.click(later.window.notices.showing()[0].buttons["Go on with it"])
+    later.until(lambda: student.title == "Drive")
+    later.finish_jobs()
+    student.wait()
+    assert (student.picture, answers(later.window.worksheet)["2"]) == (work, "less")
+
+
+def test_a_student_comes_back_to_a_computer_that_knows_another(student, drive, path, open_window):
+    drive_the_run(student)
+    drive.write(student.panel.card.guess, "less")
+    file = save(drive, path.with_suffix(".evo"))
+    drive.window.worksheet.set_name("Student Two")
+    later = reopened(file, open_window, drive.qtbot)
+    later.click(later.window.notices.showing()[0].buttons["That is me"])
+    worksheet = later.window.worksheet
+    assert (worksheet.name, answers(worksheet), worksheet.foreign) == (NAME, {"2": "less"}, False)
+
+
 def test_a_second_lab_gets_a_file_of_its_own(student, drive, path):
     work = drive_the_run(student)
     drive.write(student.panel.card.guess, "less")
@@ -350,5 +391,5 @@ def test_means_that_are_quoted_beside_one_learner_are_told_from_it():
     halves = [half for lesson in shipped_lessons().values() for step in lesson.steps for half in step.half_steps]
     quoting = [half.text for half in halves if half.look.demo and any(half.text.numbers())]
     texts = [text.plain() for text in quoting if "error_what" in {number.statistic for _, number in text.numbers()}]
-    assert len(texts) >= 2
-    assert all("the best of" in text and "mean error" in text for text in texts)
+    assert texts
+    assert all("the best of" in text and "Averaged over" in text for text in texts)

@@ -251,6 +251,29 @@ def test_the_keyboard_alone_takes_a_lesson_and_every_control_has_a_name(lecturer
     assert lecturer.wait().step == 0
 
 
+def test_the_clicker_and_escape_work_after_a_click_in_a_view(lecturer, drive):
+    views = drive.window.views
+    views.enlarge("population")
+    drive.click(views.cards["population"])
+    drive.click(views.cards["population"].explain_button)
+    drive.press(Qt.Key.Key_Escape)
+    assert (drive.window.workspace.explainer.isVisible(), views.enlarged) == (False, "population")
+    assert views.isAncestorOf(drive.window.focusWidget())
+    drive.press(Qt.Key.Key_PageDown)
+    assert lecturer.wait().step == 400
+
+
+def test_a_rehearsals_vote_is_gone_when_the_lesson_is_opened_again(drive):
+    lecturer = Lecturer(drive)
+    for _ in range(2):
+        drive.click(lecturer.panel.entries[3].button)
+        lecturer.wait()
+        assert not any(each.button.isChecked() for each in lecturer.panel.card.answers)
+        drive.click(lecturer.panel.card.answers[0])
+        assert lecturer.panel.card.answers[0].button.isChecked()
+        drive.click(lecturer.panel.leave)
+
+
 def test_a_run_that_overtakes_the_lessons_own_is_left_alone(drive, path):
     lecturer = Lecturer(drive)
     begin, made = lecturer.panel.player.run.begin, threading.Event()

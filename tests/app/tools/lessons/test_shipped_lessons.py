@@ -124,6 +124,10 @@ def plasticity_at(age, stats):
     return stats["beta"] + (1 - stats["beta"]) * np.exp(-age / stats["tau"])
 
 
+def years_to_learn(errors):
+    return (errors < 50).argmax()
+
+
 def where_is_learned_first(life):
     errors = np.array([life.network(moment).errors for moment in range(len(life.epochs))])
     return (errors[:, WHERE] >= 10).sum() < (errors[:, WHAT] >= 10).sum()
@@ -149,6 +153,9 @@ def test_two_tasks_and_one_brain(lecture):
     assert [np.bincount(design, minlength=3).tolist() for design in bench.designs] == [[0, 0, 18], [14, 4, 0]]
     shared, split = bench.standings.errors[:, :, -1, WHAT].mean(axis=1)
     assert split < 0.8 * shared
+    lecture.go("Back")
+    assert bench.standings is None
+    lecture.reveal()
 
     assert units(lecture.next("Break one module")) == (14, 4, 0)
     whole = lecture.page("probe").network
@@ -157,6 +164,7 @@ def test_two_tasks_and_one_brain(lecture):
     assert broken.errors[WHAT] == whole.errors[WHAT]
     assert whole.failures[WHERE].mean() < 0.1
     assert broken.failures[WHERE].mean() > 0.85
+    assert broken.failures[WHERE].ravel()[lecture.page("probe").pattern]
     lecture.end()
 
     lecture.go("Back")
@@ -175,17 +183,17 @@ def test_evolve_everything(lecture):
     lecture.next("Give it time")
     assert lecture.outcome_is("Not nearly").stats["error_what"] > 20
 
-    lecture.next("Suspect 1: rewiring")
+    lecture.next("New wiring")
     frame = lecture.outcome_is("Worse")
     errors, rewired = frame.state["errors"].sum(axis=1), frame.state["rewired"]
     assert errors[rewired].mean() > 1.1 * errors[~rewired].mean()
 
-    frame = lecture.next("Suspect 2: too few units")
+    frame = lecture.next("Too few units")
     assert units(frame)[0] < 12
     assert units(frame)[1] < 10
     assert abs(frame.column("units_what")[1000] - units(frame)[0]) < 3
 
-    assert units(lecture.next("Suspect 3: genes travel together")) == (14, 4, 0)
+    assert units(lecture.next("The right design")) == (14, 4, 0)
     frame = lecture.outcome_is("Still not")
     assert frame.stats["error_what"] > 10
     changes = frame.state["errors"] - frame.state["parent_errors"]
@@ -201,6 +209,7 @@ def test_what_if_mutation_were_lower(lecture):
     assert lecture.next("Rewind").step == 2000
     lower = lecture.outcome_is("Lower, but far from zero")
     assert 10 < lower.stats["error_total"] < original.stats["error_total"]
+    assert [chart.title for chart in lecture.window.views.cards["history"].plot.charts] == ["Total error"]
     assert np.array_equal(lower.history[:2001], original.history[:2001])
 
     lecture.next("The price of variety")
@@ -245,7 +254,7 @@ def test_how_fast_should_a_brain_learn(lecture):
     assert stats["eta_ho"] > 100 * stats["eta_ih"]
     assert stats["eta_ho"] > 1 > stats["eta_ih"]
 
-    frame = lecture.next("Reward speed")
+    frame = lecture.next("The worst of them")
     assert (frame.stats["stage"], frame.settings.age_dependent) == (2, False)
     lecture.outcome_is("Over a hundred")
     assert lecture.page("life").life.errors.min() > max(100, 3 * frame.stats["error_median"])
@@ -264,6 +273,8 @@ def test_how_fast_should_a_brain_learn(lecture):
     assert plastic.late_over_100 < constant.late_over_100 / 2
     assert plastic.late_mean < constant.late_mean
     lecture.end()
+    lecture.go("Back")
+    assert not page.results
 
 
 def test_why_modules_at_all(lecture):
@@ -306,13 +317,15 @@ def test_inheritance_and_drift(lecture):
 def test_the_price_of_a_critical_period(lecture):
     assert plasticity_at(30, lecture.begin("8-critical-period").stats) < 0.2
     lecture.outcome_is("It relearns, but slowly")
-    errors = lecture.page("life").tried_life.errors
-    assert errors[32:40].mean() > 3 * errors[50:].mean() > 3 * errors[2:10].mean()
+    aged = lecture.page("life").tried_life
+    assert years_to_learn(aged.errors) <= 2
+    assert 8 <= years_to_learn(aged.errors[30:]) <= 12
 
     assert not lecture.next("Is age to blame?").settings.age_dependent
     lecture.outcome_is("About as fast as a child")
-    errors = lecture.page("life").tried_life.errors
-    assert errors[32:40].mean() < 2 * errors[2:10].mean()
+    young = lecture.page("life").tried_life
+    assert [each.circle for each in young.boundaries] == [each.circle for each in aged.boundaries]
+    assert years_to_learn(young.errors[30:]) <= years_to_learn(young.errors) <= 2
 
     lecture.next("Evolve in a changing world")
     lecture.outcome_is("More plastic")
@@ -320,7 +333,7 @@ def test_the_price_of_a_critical_period(lecture):
     assert plasticity_at(60, changing) > 2 * plasticity_at(60, steady)
 
     lecture.next("No free lunch")
-    assert changing["error_median"] > 2 * steady["error_median"]
+    assert changing["error_mean"] > 2 * steady["error_mean"]
     lecture.end()
 
 
@@ -382,7 +395,8 @@ def test_the_lab(lecture):
     assert less["error_total"] + 5 < min(much["error_total"], least["error_total"])
     assert much["error_total"] - much["error_best"] > least["error_total"] - least["error_best"]
     write_and_turn_to("Is that just your seed?")
-    write_and_turn_to("Your own experiment")
+    lecture.drive.start("what-where-weights", seed=5)  # As a click on one of the sweep's dots does.
+    assert write_and_turn_to("Your own experiment").seed == worksheet.seed
     write_and_turn_to("Hand in")
     assert (lecture.panel.forward.text(), card.footnote.text(), lecture.faults) == ("Save my file", "", [])
     assert {answer.kind for answer in worksheet.answers} == {"prediction", "written", "measured"}

@@ -97,7 +97,7 @@ def test_it_follows_a_restart_and_closes_where_units_have_no_places(window, page
     assert len(page.places) == 20
     page.export_to(tmp_path / "plane.svg")
     drive.finish_jobs()
-    assert "Drift" in (tmp_path / "plane.svg").read_text("utf-8")
+    assert "Over evolution" in (tmp_path / "plane.svg").read_text("utf-8")
     drive.start("what-where-pruning", **SMALL)
     assert window.workspace.page is None
     assert "development" not in [tool.key for tool in window.workspace.offered()]

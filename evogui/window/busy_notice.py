@@ -29,6 +29,8 @@ class BusyNotice(QObject):
         if not self._timer.isActive():
             self._since = monotonic()
             self._timer.start()
+        elif self._notice and self._session.settled:  # It must not stand above news of the result.
+            self._poll()
 
     def _poll(self) -> None:
         busy = self._session.playing or not self._session.settled

@@ -134,6 +134,15 @@ class Driver:
         field.setText(str(path))
         self.qtbot.keyClick(field, Qt.Key.Key_Return)
 
+    def take_offer(self, caption):
+        """Press a button of a notice that is up or about to be. On a slow machine, news of waiting may stand first."""
+
+        def offered():
+            return [each.buttons[caption] for each in self.window.notices.showing() if caption in each.buttons]
+
+        self.until(offered)
+        self.click(offered()[0])
+
     def notices(self):
         return [notice.label.text() for notice in self.window.notices.showing()]
 

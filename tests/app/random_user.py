@@ -212,7 +212,9 @@ class RandomUser(Driver):
             self.choose_from(action.menu()) if action.menu() else action.trigger()
 
     def operate_any(self, widgets):
-        kinds = (QAbstractButton, QComboBox, QSlider, NumberField, PlotWidget)
+        widgets = list(widgets)
+        QApplication.sendPostedEvents()  # A layout that is due may hide some of them.
+        kinds, widgets = (QAbstractButton, QComboBox, QSlider, NumberField, PlotWidget), filter(isValid, widgets)
         if usable := [each for each in widgets if isinstance(each, kinds) and each.isVisible() and each.isEnabled()]:
             self.operate(self.pick(usable, lambda each: each.accessibleName() or type(each).__name__))
 

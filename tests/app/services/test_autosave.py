@@ -42,7 +42,7 @@ def look(drive):
 
 
 def answer(drive, caption):
-    drive.click(drive.window.notices.showing()[0].buttons[caption])
+    drive.take_offer(caption)
     drive.finish_jobs()
 
 

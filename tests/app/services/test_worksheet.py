@@ -112,7 +112,7 @@ def test_a_run_that_was_handed_out_can_be_made_ones_own(window, drive, theirs, t
 def test_a_student_goes_on_at_a_computer_that_does_not_know_them(window, drive, theirs):
     drop(window, theirs)
     drive.settle()
-    drive.click(window.notices.showing()[0].buttons["That is me"])
+    drive.take_offer("That is me")
     drive.start("what-where-fixed")
     worksheet = window.worksheet
     assert (worksheet.name, worksheet.answers, worksheet.unsaved) == ("Student B", (THEIRS,), False)
@@ -141,7 +141,7 @@ def test_answers_alone_are_recovered(window, drive, open_window, qtbot):
     other.window.autosave.offer_leftovers()
     other.finish_jobs()
     assert "by Student A" in other.notices()[0]
-    other.click(other.window.notices.showing()[0].buttons["Recover"])
+    other.take_offer("Recover")
     other.finish_jobs()
     assert (other.window.worksheet.answers, other.window.worksheet.unsaved) == ((FIRST,), True)
 

@@ -88,7 +88,7 @@ def test_a_click_opens_a_copy_that_stays_its_authors(page, window, drive, folder
     run = Run.load(next(folder.glob("*03*")))
     assert (digest(window.session.frame.state), window.workspace.page, window.document.path) == (run.digest, None, None)
     assert (window.worksheet.author, window.worksheet.answers) == (run.author, ())
-    drive.click(window.notices.showing()[0].buttons["Back to the class"])
+    drive.take_offer("Back to the class")
     page.grab()
     dot = stops(page.outcomes.plot)[1]
     drive.click(page.outcomes, page.outcomes.position_of(dot.x, dot.y).toPoint())

@@ -133,7 +133,7 @@ def test_one_click_freezes_and_one_restores(window, drive):
     frozen = drive.run_to(8)
     drive.click(window.timeline.freeze)
     drive.finish_jobs()
-    drive.click(window.notices.showing()[0].buttons["Show the shelf"])
+    drive.take_offer("Show the shelf")
     drive.start("what-where-fixed")
     drive.finish_jobs()
     (card,) = built(window, "shelf").cards

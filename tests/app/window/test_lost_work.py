@@ -62,7 +62,7 @@ def test_coming_back_to_the_window_notices_that_its_file_is_gone(window, drive, 
     (tmp_path / "a.evo").unlink()
     window.activateWindow()
     drive.until(lambda: window.session.unsaved)
-    drive.click(window.notices.showing()[-1].buttons["Save"])
+    drive.take_offer("Save")
     drive.finish_jobs()
     assert ((tmp_path / "a.evo").exists(), window.session.unsaved) == (True, False)
 

@@ -157,7 +157,7 @@ def test_a_slow_start_says_so_and_can_be_stopped_without_harm(window, drive):
     window.session.start("what-where-learning", 1, ENDLESS)
     window.session.step()
     drive.until(lambda: "Preparing the first population…" in drive.notices())
-    drive.click(window.notices.showing()[0].buttons["Stop"])
+    drive.take_offer("Stop")
     frame = drive.settle()
     assert (frame.preset, frame.step) == ("what-where-weights", 3)
 

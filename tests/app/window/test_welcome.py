@@ -20,7 +20,7 @@ def introduce(welcome, show=Welcome.introduce):
     show(welcome)
     welcome.window().grab()
     print(welcome.title.text(), welcome.picture.isVisible(), len(welcome.picture.plot.charts), sep="|", flush=True)
-    os._exit(0)
+    os.kill(os.getpid(), 9)
 
 Welcome.introduce = introduce
 main(["--preset", sys.argv[1], "--screenshot", sys.argv[2]])
@@ -32,18 +32,20 @@ from evogui.window import opening
 
 def begin(window, _):
     print(window.workspace.welcome.play.isVisible(), window.views.isVisible(), flush=True)
-    os._exit(0)
+    os.kill(os.getpid(), 9)
 
 opening._begin = begin
 main([])
 """
+"""Both end by a kill: `os._exit` can hang Windows in a library's clean-up, if a thread was using that library."""
 ONE_OF_EACH = {preset.experiment.name: name for name, preset in presets().items()}.values()
 
 
 def launched(preset, folder, **environment):
     command = [sys.executable, "-c", _FIRST_LAUNCH, preset, folder / "window.png"]
-    result = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=True)
-    assert "Traceback" not in result.stderr  # On Windows, Qt may grumble at the abrupt exit.
+    result = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    assert abs(result.returncode) in (0, 9), result.stderr
+    assert "Traceback" not in result.stderr
     return result.stdout.strip()
 
 

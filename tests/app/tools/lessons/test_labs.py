@@ -317,7 +317,7 @@ def test_a_lab_that_was_begun_is_offered_and_not_replaced_unawares(student, driv
     later.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
     later.choose_file(file)
     assert later.answer("Cancel").endswith("It holds a run at step 30, with 2 branches and 1 answer.")
-    later.click(later.window.notices.showing()[0].buttons["Go on with it"])
+    later.take_offer("Go on with it")
     later.until(lambda: student.title == "Drive")
     later.finish_jobs()
     student.wait()
@@ -330,7 +330,7 @@ def test_a_student_comes_back_to_a_computer_that_knows_another(student, drive, p
     file = save(drive, path.with_suffix(".evo"))
     drive.window.worksheet.set_name("Student Two")
     later = reopened(file, open_window, drive.qtbot)
-    later.click(later.window.notices.showing()[0].buttons["That is me"])
+    later.take_offer("That is me")
     worksheet = later.window.worksheet
     assert (worksheet.name, answers(worksheet), worksheet.foreign) == (NAME, {"2": "less"}, False)
 
@@ -356,7 +356,7 @@ def test_a_crash_at_an_earlier_step_keeps_the_experiment_and_the_answers(student
     later.start("what-where-fixed")
     later.window.autosave.offer_leftovers()
     later.finish_jobs()
-    later.click(later.window.notices.showing()[0].buttons["Recover"])
+    later.take_offer("Recover")
     later.finish_jobs()
     assert digest(later.session.frame.state) == work[0]
     assert "less" in answers(later.window.worksheet).values()

@@ -261,6 +261,10 @@ def test_the_clicker_and_escape_work_after_a_click_in_a_view(lecturer, drive):
     assert views.isAncestorOf(drive.window.focusWidget())
     drive.press(Qt.Key.Key_PageDown)
     assert lecturer.wait().step == 400
+    views.enlarge("population")
+    drive.click(views.cards["population"])
+    drive.press(Qt.Key.Key_Escape)
+    assert views.enlarged is None
 
 
 def test_a_rehearsals_vote_is_gone_when_the_lesson_is_opened_again(drive):

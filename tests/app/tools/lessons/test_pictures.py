@@ -1,5 +1,7 @@
 """Pictures and formulas, from the file to the screen."""
 
+import os
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -39,11 +41,9 @@ def test_a_picture_from_anywhere_else_is_refused(folder):
             picture(address, folder)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows needs a privilege for links, and Wine only pretends to make them.")
 def test_a_link_out_of_the_folder_is_not_followed(folder):
-    try:
-        (folder / "link.png").symlink_to(folder.parent / "outside.png")
-    except OSError:
-        pytest.skip("This account may not make links.")
+    (folder / "link.png").symlink_to(folder.parent / "outside.png")
     with pytest.raises(LessonError, match="own folder"):
         picture("link.png", folder)
 

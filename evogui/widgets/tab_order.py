@@ -1,10 +1,12 @@
 """Tab follows the layouts. Qt's own order is that of creation, which here depends on what was opened when."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
+
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 def tab_in_reading_order(root: QWidget) -> None:
@@ -15,14 +17,15 @@ def tab_in_reading_order(root: QWidget) -> None:
 
 def _widgets(widget: QWidget) -> Iterator[QWidget]:
     yield widget
-    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    for child in dict.fromkeys((*_laid_out(widget.layout()), *children)):
+    children, layout = widget.findChildren(QWidget, options=_DIRECT), widget.layout()
+    for child in dict.fromkeys((*(_laid_out(layout, children) if layout else ()), *children)):
         if child.isVisible() and not child.isWindow():
             yield from _widgets(child)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for index in range(layout.count() if layout else 0):
-        if layout and (item := layout.itemAt(index)):
-            widget = item.widget()
-            yield from [widget] if widget else _laid_out(item.layout())
+def _laid_out(layout: QLayout, widgets: Sequence[QWidget]) -> Iterator[QWidget]:
+    """Not by `itemAt`: PySide keeps an item's wrapper after Qt frees it, and hands it out for what comes there."""
+    parts: dict[int, QWidget | QLayout] = {layout.indexOf(each): each for each in widgets}
+    parts |= {layout.indexOf(each): each for each in layout.findChildren(QLayout, options=_DIRECT)}
+    for part in (parts[index] for index in sorted(parts) if index >= 0):
+        yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]

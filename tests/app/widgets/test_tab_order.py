@@ -1,0 +1,24 @@
+from PySide6.QtWidgets import QLayoutItem, QLineEdit, QWidgetItem
+from shiboken6 import Shiboken
+
+from evogui.widgets.basic import column, framed, row
+from evogui.widgets.tab_order import tab_in_reading_order
+
+
+def wrapped_items():
+    return sum(type(each) in (QLayoutItem, QWidgetItem) for each in Shiboken.getAllValidWrappers())
+
+
+def test_tab_follows_nested_layouts_and_leaves_no_wrapper_that_could_outlive_its_item(prepared_app, qtbot):
+    fields = [QLineEdit() for _ in range(5)]
+    layout = column(row(fields[3], None, column(fields[0], fields[4])), framed(row(fields[2])))
+    qtbot.addWidget(root := framed(layout))
+    layout.insertWidget(0, fields[1])
+    root.show()
+    before = wrapped_items()
+    tab_in_reading_order(root)
+    assert wrapped_items() == before
+    chain = [fields[1]]
+    for _ in range(4):
+        chain.append(chain[-1].nextInFocusChain())
+    assert [fields.index(each) for each in chain] == [1, 3, 0, 4, 2]

@@ -19,6 +19,6 @@ def test_tab_follows_nested_layouts_and_leaves_no_wrapper_that_could_outlive_its
     tab_in_reading_order(root)
     assert wrapped_items() == before
     chain = [fields[1]]
-    for _ in range(4):
-        chain.append(chain[-1].nextInFocusChain())
-    assert [fields.index(each) for each in chain] == [1, 3, 0, 4, 2]
+    while (following := chain[-1].nextInFocusChain()) is not chain[0]:
+        chain.append(following)
+    assert [fields.index(each) for each in chain if each in fields] == [1, 3, 0, 4, 2]

@@ -1,5 +1,6 @@
 """Plasticity, as the app finds it."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from evocore.plasticity.published import RATES
@@ -63,6 +64,7 @@ TASK = Tool(
     explanation=explanations.TASK,
 )
 _CHANGE = Demo(LIFE, lambda page: page.show_change(), lambda page: page.busy, lambda page: page.reset())
+_STEADY = replace(_CHANGE, begin=lambda page: page.show_steady())
 _WORST_LIFE = Demo(LIFE, lambda page: page.show_worst(), lambda page: page.busy)
 _EVALUATE = Demo(EVALUATION, lambda page: page.evaluate(), lambda page: page.busy, lambda page: page.forget())
 
@@ -73,6 +75,6 @@ DESCRIPTOR = AppDescriptor(
     logarithmic=GENES,
     report=ReportPart(paragraphs, figures),
     pages=(LIFE, EVALUATION, TASK),
-    demos={"worst-life": _WORST_LIFE, "change-world": _CHANGE, "evaluate": _EVALUATE},
+    demos={"worst-life": _WORST_LIFE, "steady-world": _STEADY, "change-world": _CHANGE, "evaluate": _EVALUATE},
     introduction=INTRODUCTION,
 )

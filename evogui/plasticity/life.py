@@ -111,13 +111,22 @@ class LifePage(PlotPage):
         """Play the life that ended with the most errors."""
         self.open_on(Pointer("", 0, 0, id=int(self.picker.on_show.state["errors"].argmax())))
 
-    def show_change(self) -> None:
-        """Play the fittest's genes in a steady world and in one that changes halfway, on the same circles for all."""
-        self.open_on(Pointer("", 0, 0, id=int(self.picker.on_show.ranking[0])))
-        self.evolved = self.evolved.with_change(0).with_circle(*STAGED_JUMP[0])
+    def show_steady(self) -> None:
+        """The fittest's genes on a circle that is the same for every network."""
+        self.picker.take(self.picker.on_show, int(self.picker.on_show.ranking[0]))
+        self.reset()
+        self.picker.hold()
+        self.evolved = self.tried = self.evolved.with_change(0).with_circle(*STAGED_JUMP[0])
         self._lived.want(self.evolved)
+        self.show_age(LIFETIME // 2)
+
+    def show_change(self) -> None:
+        """Play that life beside one in which the circle jumps halfway."""
+        self.show_steady()
         self.tried = self.evolved.with_circle(*STAGED_JUMP[1], LIFETIME // 2)
         self.try_change(LIFETIME // 2)
+        self.show_age(0)
+        self.play()
 
     def play(self) -> None:
         self.picker.hold()
@@ -176,7 +185,8 @@ class LifePage(PlotPage):
         held = self._grip[1] if self._grip else None
         axis = held if isinstance(held, Axis) else plasticity_axis(self.evolved, self.tried)
         names = ("steady", "changing") if self._staged else NAMES
-        title, lines = names[1].capitalize() if altered else "The life it lived", self.lines.isChecked()
+        alone = "A steady world" if self._staged else "The life it lived"
+        title, lines = names[1].capitalize() if altered else alone, self.lines.isChecked()
         plots = {
             self.square: square_plot(title, (trying or lived).life, age, look, self._circle, lines),
             self.curve: plasticity_plot(self.evolved, self.tried, axis, age, lived.life.years, look),
@@ -213,7 +223,7 @@ class LifePage(PlotPage):
         self.beta.show_value(self.tried.beta)
         self.tau.show_value(self.tried.tau)
         self.change_field.show_number(self.change_age)
-        self.reset_button.setEnabled(altered)
+        self.reset_button.setEnabled(altered or self._staged)
         self.play_button.relabel(*(("Stop", "pause") if self.playing else ("Replay", "play")))
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -100,7 +100,7 @@ def plasticity_plot(evolved: Individual, tried: Individual, y: Axis, age: int, y
     layers: list[Layer] = [Rule(1, theme.muted, vertical=False), Rule(now, theme.muted, dashed=False)]
     layers += [Line(ages, each.plasticity(ages), its, 3) for each, its in shown]
     layers += [Marks(now, each.plasticity([now]), its, size=0.9, outline=theme.surface) for each, its in shown]
-    tau = Marks(min(tried.tau, years), y.high, colour, size=1.5, letter="τ")
+    tau = Marks(min(tried.tau, years), y.high, colour, size=1.5, letter="τ", gives_way=True)
     beta = Marks(years, min(max(tried.beta, y.low), y.high), colour, size=1.5, letter="β")
     layers += [Rule(tried.tau, colour), Rule(tried.beta, colour, vertical=False), tau, beta]
     targets = [
@@ -131,7 +131,7 @@ def errors_plot(shown: Sequence[Trial], age: int, theme: Theme, names: tuple[str
     lived = shown[0].individual.age
     if lived < years:
         layers.append(Rule(lived, theme.muted, "its age in the run"))
-    note = f"other lives, ages {LIFETIME - LATE_YEARS + 1}–{LIFETIME}: {', '.join(late)}" if late else ""
+    note = f"dashed, ages {LIFETIME - LATE_YEARS + 1}–{LIFETIME}: {', '.join(late)}" if late else ""
     legend.append(Key(f"mean of {OTHER_LIVES} other lives", theme.muted, "dashed"))
     y = Axis("errors a year", 1, 1500, log=True, ticks=_ERROR_TICKS, reads=lambda height: number(height - 1))
     return Plot("Errors", [[Chart(Axis("age in years", 0, years, whole=True), y, layers, name="errors")]], legend, note)

@@ -47,8 +47,10 @@ def draw_layers(canvas: Canvas, placed: Placed, layers: Sequence[Layer], theme: 
 def _side_by_side(placed: Placed, layers: Sequence[Layer]) -> list[Layer]:
     """Marks that give way keep off the y axis's numbers, and move towards the middle until they are clear."""
     moved, taken, middle = list(layers), list[Array](), (placed.box.left + placed.box.right) / 2
-    for index, layer in enumerate(layers):
-        if isinstance(layer, Marks) and layer.gives_way and placed.holds(*(at := placed.points(layer.x, layer.y))):
+    giving = [(index, layer) for index, layer in enumerate(layers) if isinstance(layer, Marks) and layer.gives_way]
+    # The outermost first, so that none overtakes another.
+    for index, layer in sorted(giving, key=lambda each: -abs(placed.points(each[1].x, each[1].y)[0] - middle)):
+        if placed.holds(*(at := placed.points(layer.x, layer.y))):
             diameter = placed.diameter(layer)
             at[0] = max(at[0], placed.box.left + diameter / 3)
             stride = np.array([np.copysign(placed.em / 4, middle - at[0]), 0])

@@ -43,6 +43,8 @@ class Host(Protocol):
 
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None: ...
 
+    def hide_explanation(self) -> None: ...
+
     def mask_seed(self, masked: bool) -> None:
         """Until a run has another seed than the one on show. A personal seed tells whose run it is."""
 

@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QWidget
 
 from evocore.base.errors import InputError
@@ -87,7 +87,6 @@ class SweepForm(QWidget):
         rows = []
         for word, varied, (name, field, help) in zip(("Vary", "and"), self.varied, counts, strict=True):
             field.setToolTip(tip(help))
-            field.setMaximumWidth(5 * em(self))
             varied.choice.setMinimumWidth(14 * em(self))
             lead, label = Label(word), Label(name)
             for each in (lead, label):
@@ -98,6 +97,12 @@ class SweepForm(QWidget):
                 line.returnPressed.connect(self.submitted)
         self.base = Label(role="muted", wrap=True)
         self.setLayout(column(*rows, self.base, spacing=4))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Polish, QEvent.Type.FontChange):
+            for field in (self.seeds, self.steps):
+                field.setMaximumWidth(6 * em(self))
+        return super().event(event)
 
     def begin_from(self, preset: Preset, settings: Settings, seed: int) -> None:
         """What has been entered stays for as long as the preset does."""

@@ -227,12 +227,18 @@ class BenchPage(PlotPage):
     def _meet_run(self) -> None:
         """Designs are kept for as long as they have the run's number of units."""
         settings = self.frame.settings
-        if isinstance(settings, WhatWhereSettings):
-            units = settings.hidden_units
-            if not self.designs or len(self.designs[0]) != units:
-                self.designs = [design(0, 0, units), design(*usual_modules(units), units)]
-                self.restyle()
+        if isinstance(settings, WhatWhereSettings) and not (
+            self.designs and len(self.designs[0]) == settings.hidden_units
+        ):
+            self.show_usual_designs()
         self.forget_race()
+
+    def show_usual_designs(self) -> None:
+        """Rueckl's two."""
+        units = self.frame.narrowed(WhatWhereSettings).settings.hidden_units
+        self.designs = [design(0, 0, units), design(*usual_modules(units), units)]
+        self.forget_race()
+        self.restyle()
 
     def forget_race(self) -> None:
         self.standings = self._entry = None

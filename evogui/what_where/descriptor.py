@@ -1,5 +1,6 @@
 """What/Where, as the app finds it."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from evocore.what_where.task import BOTH, WHAT, WHERE, turn_at
@@ -98,6 +99,8 @@ def _lesion(kind: int) -> Demo["ProbePage"]:
 
 
 _RACE = Demo(BENCH, lambda page: page.race(), lambda page: page.busy, lambda page: page.forget_race())
+_TWO_DESIGNS = Demo(BENCH, lambda page: page.show_usual_designs())
+_RACE_OF_TWO = replace(_RACE, begin=lambda page: (page.show_usual_designs(), page.race()))
 _LEARN = Demo(LEARNER, lambda page: page.play_from_birth(), lambda page: page.playing)
 
 DESCRIPTOR = AppDescriptor(
@@ -113,6 +116,8 @@ DESCRIPTOR = AppDescriptor(
         "lesion-where": _lesion(WHERE),
         "lesion-both": _lesion(BOTH),
         "race": _RACE,
+        "two-designs": _TWO_DESIGNS,
+        "race-two-designs": _RACE_OF_TWO,
         "learn": _LEARN,
         "develop": Demo(DEVELOPMENT, lambda page: page.play_from_birth(), lambda page: page.playing),
     },

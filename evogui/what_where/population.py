@@ -17,6 +17,8 @@ from evogui.views.scene import INDIVIDUAL, LETTERS, UNIT, Scene, notes, spread
 from evogui.what_where import kinds
 
 MOST_ROWS = 300
+_FEW = 0.1
+"""So many bars may be cut short without a word."""
 
 
 def error_limit(scene: Scene) -> float:
@@ -31,7 +33,9 @@ def population_view(scene: Scene) -> Plot:
         charts.append(_errors(scene, charts[0]))
     sampled = any(len(frame.ranking) > MOST_ROWS for frame in scene.frames)
     each = "as they developed" if "places" in scene.frame.state else "a row of genes each"
-    note = notes(diverged_note(scene), f"{MOST_ROWS} evenly spaced ranks" if sampled else each)
+    beyond = int((scene.frame.state["errors"].sum(axis=1) > error_limit(scene)).sum())
+    cut = f"{beyond:,} off the error scale" * (beyond > _FEW * len(scene.frame.ranking) and not scene.comparing)
+    note = notes(diverged_note(scene), cut, f"{MOST_ROWS} evenly spaced ranks" if sampled else each)
     return Plot("Population", [charts], [*kinds.legend(scene.theme), breeder_key(scene.theme)], note)
 
 

@@ -147,6 +147,9 @@ class MainWindow(QMainWindow):
     def mark_settings(self, highlighted: Iterable[str], hidden: Iterable[str]) -> None:
         self.controls.mark(highlighted, hidden)
 
+    def hide_explanation(self) -> None:
+        self.workspace.explainer.put_away()
+
     def mask_seed(self, masked: bool) -> None:
         self.transport.mask_seed(masked)
 

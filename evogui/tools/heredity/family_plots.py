@@ -286,7 +286,7 @@ def _why_unlike(found: Family, news: Sequence[str]) -> str:
 
 def _told_apart(error: float, own: float) -> str:
     """With the decimals that four figures give `own`, and more if the two would then look equal."""
-    least = max(4 - len(f"{own:.0f}"), 0)
+    least = max(4 - len(f"{own:.0f}"), 0) if error % 1 or own % 1 else 0  # Counts have none.
     decimals = next((each for each in range(least, least + 3) if f"{error:.{each}f}" != f"{own:.{each}f}"), least)
     return f"{error:,.{decimals}f}"
 

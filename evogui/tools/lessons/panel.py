@@ -143,6 +143,8 @@ class LessonsPanel(ToolWidget):
             bookmark.index, bookmark.at_outcome = index, at_outcome
             if at_outcome:
                 bookmark.answers.test(step)
+            elif step.question:
+                self.host.hide_explanation()  # It may hold the answer.
             self.problem.hide()
             self._refresh()
 

@@ -148,13 +148,15 @@ def test_two_tasks_and_one_brain(lecture):
     assert where_is_learned_first(lecture.page("learner").schooling)
 
     lecture.next("Share or split?")
+    lecture.page("bench").set_unit(1, slice(0, 10), WHERE)  # A click before the vote must not change the race.
     lecture.outcome_is("Split: it has fewer quarrels")
     bench = lecture.page("bench")
     assert [np.bincount(design, minlength=3).tolist() for design in bench.designs] == [[0, 0, 18], [14, 4, 0]]
     shared, split = bench.standings.errors[:, :, -1, WHAT].mean(axis=1)
     assert split < 0.8 * shared
+    lecture.window.workspace.explainer.toggle()
     lecture.go("Back")
-    assert bench.standings is None
+    assert (bench.standings, lecture.window.workspace.explainer.isVisible()) == (None, False)
     lecture.reveal()
 
     assert units(lecture.next("Break one module")) == (14, 4, 0)
@@ -322,6 +324,7 @@ def test_the_price_of_a_critical_period(lecture):
     assert 8 <= years_to_learn(aged.errors[30:]) <= 12
 
     assert not lecture.next("Is age to blame?").settings.age_dependent
+    assert lecture.page("life").life.boundaries[1].circle == aged.boundaries[1].circle
     lecture.outcome_is("About as fast as a child")
     young = lecture.page("life").tried_life
     assert [each.circle for each in young.boundaries] == [each.circle for each in aged.boundaries]

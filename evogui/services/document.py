@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from evocore.model.presets import Preset
 from evocore.runs.authors import file_stem
 from evocore.runs.snapshot import Snapshot
 from evocore.runs.snapshot.answers import count_given
-from evocore.runs.snapshot.reading import Summary, read_snapshot
+from evocore.runs.snapshot.reading import read_snapshot
 from evocore.runs.sources import open_source
 from evogui.services.earlier_work import counted_work, lab_file_among, what_it_holds
 from evogui.services.jobs import Jobs
@@ -23,6 +24,7 @@ from evogui.services.preferences import read_preferences, remember_recent
 from evogui.services.session import Session, Then
 from evogui.services.stamp import Stamp
 from evogui.services.worksheet import Worksheet
+from evogui.views.presentation import headline_text
 from evogui.widgets import dialogs
 from evogui.widgets.notices import Notice, Notices
 
@@ -173,21 +175,19 @@ class Document(QObject):
         self.replace(load, f"opening {path.name}")
 
     def offer_lab_file(self, lab: str, then: Callable[[], object]) -> None:
-        """Offer to open a recent file in which the user has begun this lab. `then` is called once it is open."""
+        """Ask whether to go on from a recent file in which the user has begun this lab, and then call `then`."""
 
         def go_on(source: Stamp) -> None:
             self.opened(source)
             then()
 
-        def offer(found: tuple[Path, Summary] | None) -> None:
-            if found:
-                path, summary = found
-                load = partial(self.replace, partial(self._load, path, go_on), f"opening {path.name}")
-                text = f"You have begun this lab in {path.name}{counted_work(summary)}."
-                self._notices.offer(text, {"Go on with it": load})
-
-        name = self.worksheet.name
-        self._jobs.on_disk("", lambda: lab_file_among(read_preferences().recent, name, lab), offer)
+        if found := lab_file_among(read_preferences().recent, self.worksheet.name, lab):
+            path, summary = found
+            load = partial(self.replace, partial(self._load, path, go_on), f"opening {path.name}")
+            question = f"You have begun this lab in {path.name}{counted_work(summary)}."
+            dialogs.ask(self._window, question, {"Go on with it": load, "Start afresh": then})
+        else:
+            then()
 
     def note_read(self, path: Path) -> None:
         """File dialogs open beside it, unless the run has a file of its own."""
@@ -236,7 +236,7 @@ class Document(QObject):
                 known = self.path or (None if worksheet.foreign else worksheet.hand_in_file)
             else:
                 known = worksheet.hand_in_file if handing_in else self.path
-            suggestion = known or self._suggestion(".evo", handing_in or not worksheet.experiment_away)
+            suggestion = known or free_name(self._suggestion(".evo", handing_in or not worksheet.experiment_away))
             chosen = partial(self.save_to, then=then, hand_in=handing_in)
             dialogs.ask_file_to_save(
                 self._window, "Save the run", suggestion, dialogs.SNAPSHOT_FILTER, chosen, what_it_holds
@@ -274,6 +274,8 @@ class Document(QObject):
             runs_file, answers_file = (bool(file and same_file(file, path)) for file in (self.path, worksheet.file))
             status = away if away and (hand_in or (answers_file and not runs_file)) else on_show
             snapshot = status.snapshot if foreign else worksheet.signed(status.snapshot)
+            if away and status is not away and not runs_file:  # With the answers, it would pass for the hand-in.
+                snapshot = replace(snapshot, answers=())
 
             def store() -> Stamp | None:
                 own = source if source and same_file(source.path, path) else None
@@ -299,6 +301,8 @@ class Document(QObject):
                         self._belong_to(None)
                         self._session.mark_unsaved()
                 news = f"Saved {path.name} at {status.frame.step_name} {status.frame.step}{_signature(snapshot)}."
+                if worksheet.lab and worksheet.experiment and worksheet.experiment.serial == status.serial:
+                    news += f" It stands in “{status.frame.branch}”, with {headline_text(status.frame)}."
                 news += " It holds your own experiment, not the run on show." * (status is away)
                 self.saved.emit(f"{news} {self._unused_drawings()}".strip())
                 if then:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from evocore.base.errors import InputError
+from evocore.model.catalogue import preset_of
 from evocore.runs.authors import identity
 from evocore.runs.snapshot.answers import count_given
 from evocore.runs.snapshot.reading import Summary, read_summary
@@ -22,7 +23,7 @@ def what_it_holds(path: Path) -> str:
     """A sentence, or nothing if the file is no snapshot that can be read."""
     with suppress(InputError):
         summary = read_summary(path)
-        return f"It holds a run at step {summary.step:,}{counted_work(summary)}."
+        return f"It holds a run of “{preset_of(summary).title}”{counted_work(summary)}."
     return ""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import count
 
 from evocore.base.limits import MAX_COMPARED
 from evocore.model.catalogue import preset_of
@@ -41,10 +42,15 @@ class Restarts:
         if self._document.starting:
             self._session.when_settled(partial(self.restart, seed, then))
             return
+        if self._is_experiment(old) and seed not in (None, old.frame.seed):
+            self._notices.say("In this lab, your experiment stays on your own seed. Restart begins another try.")
+            if then:
+                then()
+            return
         if seed is not None:
             self._document.worksheet.chosen_seed = seed
         start = partial(self._start, seed, self._overrides(), self._session.playing, then)
-        if self._is_another_try(old, seed):
+        if self._is_experiment(old) and self._all_live(old):
             self._session.edit(partial(_try_again, self._wanted(old)))
             if then:
                 then()
@@ -90,13 +96,14 @@ class Restarts:
     def _wanted(self, old: Status) -> Settings:
         return preset_of(old.frame).settings.changed(self._overrides())
 
-    def _is_another_try(self, old: Status, seed: int | None) -> bool:
+    def _is_experiment(self, old: Status) -> bool:
         """A student's tries in a lab are the branches of one run, which a restart must not drop if it can help it."""
-        worksheet, first = self._document.worksheet, old.frame.first_settings
-        if not (worksheet.lab and worksheet.experiment and worksheet.experiment.serial == old.serial):
-            return False
-        live = all(first.describe()[name].live for name in self._wanted(old).differences(first))
-        return live and seed in (None, old.frame.seed)
+        worksheet = self._document.worksheet
+        return bool(worksheet.lab and worksheet.experiment and worksheet.experiment.serial == old.serial)
+
+    def _all_live(self, old: Status) -> bool:
+        first = old.frame.first_settings
+        return all(first.describe()[name].live for name in self._wanted(old).differences(first))
 
     def _keep(self, start: Callable[[Mapping[str, Snapshot], Then], object]) -> None:
         """A comparison holds one branch, and only while it lasts. So unsaved work goes to the shelf first."""
@@ -156,9 +163,9 @@ class Restarts:
 
 def _try_again(settings: Settings, runs: OpenRuns) -> None:
     runs.seek(0)
+    names = (f"Try {number}" for number in count(len(runs.run.branches) + 1))
+    runs.run.fork(next(name for name in names if name not in runs.run.branches))
     runs.run.change(**settings.differences(runs.run.settings))
-    if runs.run.last_step:  # No change has started a branch.
-        runs.run.fork()
 
 
 def _company(old: Status) -> dict[str, Snapshot]:

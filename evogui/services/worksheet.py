@@ -135,6 +135,12 @@ class Worksheet(QObject):
         titles = frozenset(labs or (answer.lesson for answer in self.answers))
         self._file = _File(file, run.serial, titles) if file else None
 
+    def keep_experiment(self, run: Status) -> None:
+        """The class pools the branch and the step at which it is saved, so going to others is work too."""
+        before, self.experiment = self.experiment, run
+        if before and before.serial == run.serial and _place(before) != _place(run) and self._saved:
+            self.mark_unsaved()
+
     def mark_unsaved(self) -> None:
         self._saved = ()
         self.changed.emit()
@@ -228,3 +234,7 @@ class Worksheet(QObject):
             self._saved = snapshot.answers if was_unsaved else self.answers
             if any(branch.last_step for branch in snapshot.branches):
                 self.experiment = self._session.status
+
+
+def _place(run: Status) -> tuple[str, int]:
+    return run.frame.branch, run.frame.step

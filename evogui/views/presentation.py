@@ -8,9 +8,11 @@ from typing import Any, Generic, NamedTuple
 from evocore.base import plugins
 from evocore.base.errors import unknown_name
 from evocore.model.experiment import Experiment
+from evocore.model.frame import Frame
 from evocore.model.replications import Replications
 from evocore.model.study import Study
 from evogui.plots.data import Plot
+from evogui.plots.scales import number
 from evogui.plots.sheet import Sheet
 from evogui.theme import Theme
 from evogui.views.explanation import Explanation
@@ -124,3 +126,9 @@ def opening_views(scene: Scene) -> list[View]:
 
 def wants_row(scene: Scene, view: View) -> bool:
     return scene.comparing and view.side_by_side
+
+
+def headline_text(frame: Frame) -> str:
+    """Such as "total error 12.84"."""
+    name = frame.experiment.headline
+    return f"{statistic_of(frame.experiment, name).name} {number(frame.stats[name], 4)}"

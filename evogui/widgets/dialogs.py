@@ -130,7 +130,7 @@ def ask_file_to_save(
         path = typed if known else typed.with_name(f"{typed.name}.{dialog.defaultSuffix()}")
         if path.exists():
             answers = {"Keep both": lambda: then(free_name(path)), "Replace": lambda: then(path)}
-            ask(parent, f"{path.name} already exists. {describe(path)}".strip(), answers, cancel_is_default=True)
+            ask(parent, f"{path.name} already exists. {describe(path)}".strip(), answers)
         else:
             then(path)
 

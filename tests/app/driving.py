@@ -11,12 +11,15 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QInputDialog,
+    QLayoutItem,
     QLineEdit,
     QListView,
     QMenu,
     QMessageBox,
     QScrollArea,
+    QWidgetItem,
 )
+from shiboken6 import Shiboken
 
 PATIENCE_MS = 120_000
 """Enough to compile the kernels on a busy machine."""
@@ -159,3 +162,8 @@ def drop(window, path):
     with warnings.catch_warnings(action="ignore"):  # Before 6.10, PySide has only the form that it now deprecates.
         QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), *details))
     QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), *details))
+
+
+def wrapped_layout_items():
+    """PySide does not notice when Qt frees one, and hands its wrapper out for the next object at that address."""
+    return sum(type(each) in (QLayoutItem, QWidgetItem) for each in Shiboken.getAllValidWrappers())

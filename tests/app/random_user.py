@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from app.driving import Driver, drop
+from app.driving import NONE, Driver, drop
 from evocore import Answer
 from evogui.plots.reading import stops
 from evogui.services.name_dialog import NameDialog
@@ -64,6 +64,18 @@ class RandomUser(Driver):
             if monotonic() >= end or unless():
                 return
             sleep(0.002)
+
+    def press(self, key, modifiers=NONE, window=None):
+        """A message may come up at any moment. Keys that were meant for the window behind it are then lost."""
+        window = window or QApplication.activeModalWidget() or self.window
+        window.activateWindow()
+
+        def blocked():
+            return not (isValid(window) and window.isVisible() and QApplication.activeModalWidget() in (None, window))
+
+        self.until(lambda: blocked() or window.isActiveWindow())
+        if not blocked():
+            super().press(key, modifiers, window)
 
     def leave_fields(self):
         """Let what is typed count, and take back what cannot."""

@@ -10,6 +10,7 @@ from time import monotonic
 import numpy as np
 import pytest
 
+from app.driving import wrapped_layout_items
 from app.random_user import RandomUser
 from evocore import Crew, Run
 from evocore.kernels.cache import cache_folder
@@ -123,6 +124,7 @@ def test_random_actions(documents, open_window, qtbot, experiment):
     first = next(name for name, preset in presets().items() if preset.experiment.name == experiment)
     user.start(first, population=20)
     user.run_to(20)
+    wrapped = wrapped_layout_items()
     deck, rounds, end = list(ROUND), 0, monotonic() + 60 * MINUTES
     with qtbot.capture_exceptions() as uncaught:
         while rounds < 2 or monotonic() < end:
@@ -132,6 +134,7 @@ def test_random_actions(documents, open_window, qtbot, experiment):
                     raise uncaught[0][1]
             come_to_rest(user)
             assert_nothing_stale(window)
+            assert wrapped_layout_items() <= wrapped
             assert_is_its_log(session.frame, session.snapshot)
             deck, rounds = [*ROUND, "switch_experiment"], rounds + 1
     assert not uncaught

@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedLayout
 
 from evocore.base.errors import InputError
-from evocore.model.frame import Frame
+from evogui.engine.open_runs import Status
 from evogui.plots.scales import number
 from evogui.services.host import Host, ToolWidget
 from evogui.tools.lessons.answers import Answers
@@ -21,7 +21,7 @@ from evogui.tools.lessons.reading import read_lesson, shipped_lessons
 from evogui.tools.lessons.run_numbers import spoken, values_for
 from evogui.tools.lessons.step_card import ListRow, Showing, StepCard, verdict
 from evogui.views.captions import position
-from evogui.views.presentation import statistic_of
+from evogui.views.presentation import headline_text
 from evogui.widgets import dialogs
 from evogui.widgets.basic import Button, Label, column, framed, icon_button, literal, row, scrolling
 
@@ -70,15 +70,20 @@ class LessonsPanel(ToolWidget):
         if worksheet.seed is None and any(half.personal for step in lesson.steps for half in step.half_steps):
             worksheet.ask_name(lambda: self.open_lesson(lesson, path, index) if worksheet.name else None)
             return
-        answers = Answers(lesson, worksheet)
+        begin = partial(self._begin, lesson, path, index)
+        if lesson.is_lab and all(answer.lesson != lesson.title for answer in worksheet.answers):
+            self.host.document.offer_lab_file(lesson.title, begin)
+        else:
+            begin()
+
+    def _begin(self, lesson: Lesson, path: Path | None, index: int | None) -> None:
+        answers = Answers(lesson, self.host.worksheet)
         if answers.saved and not path:  # A rehearsal's votes would be a hint, but a lab's tested predictions stand.
             answers = self._answers.setdefault(lesson, answers)
         bookmark = Bookmark(lesson, answers, path)
         bookmark.seen = {step.outcome for step in lesson.steps if step.outcome and bookmark.answers.final(step)}
         index = answers.furthest() if index is None else min(index, len(lesson.steps) - 1)
         self._go(bookmark, index, lesson.steps[index].outcome in bookmark.seen)
-        if answers.saved and all(answer.lesson != lesson.title for answer in worksheet.answers):
-            self.host.document.offer_lab_file(lesson.title, partial(self.open_lesson, lesson, path))
 
     def show_list(self) -> None:
         self.player.stop()
@@ -257,9 +262,10 @@ class LessonsPanel(ToolWidget):
             self._drift_text.setText(problem)
             self.restore.relabel(cure)
         self.drift.setVisible(astray)
-        frame = self._session.frame if self.bookmark and self.bookmark.half_step.students else None
-        self.standing.setVisible(frame is not None)
-        self.standing.setText(_standing(frame) if frame else "")
+        students = self.bookmark and self.bookmark.half_step.students
+        run = (self.host.worksheet.experiment_away or self._session.status) if students else None
+        self.standing.setVisible(run is not None)
+        self.standing.setText(_standing(run) if run else "")
 
     def showEvent(self, event: QShowEvent) -> None:
         self.player.mark_controls(True)
@@ -283,11 +289,14 @@ def _heading(bookmark: Bookmark) -> str:
     return lesson.title + f"\nMinutes {before} to {before + minutes} of {lesson.minutes}" * bool(minutes)
 
 
-def _standing(frame: Frame) -> str:
-    """What the class would pool of the student's run."""
-    headline = frame.experiment.headline
-    name = statistic_of(frame.experiment, headline).name
-    return f"Your run, at {position(frame)}: {name} {number(frame.stats[headline], 4)}"
+def _standing(run: Status) -> str:
+    """What the class would pool of the student's run, and whether another branch did better by that step."""
+    frame, column = run.frame, run.frame.experiment.columns.index(run.frame.experiment.headline)
+    reached = (branch for branch in run.snapshot.branches if branch.last_step >= frame.step)
+    errors = {branch.name: branch.history.row(frame.step)[column] for branch in reached}
+    best = min(errors, key=errors.__getitem__)
+    better = f"\n“{best}” has {number(errors[best], 4)}." * bool(errors[best] < errors[frame.branch])
+    return f"Your run, at {position(frame)}:\n{headline_text(frame)}{better}"
 
 
 def _still_open(bookmark: Bookmark) -> str:

@@ -178,7 +178,9 @@ class Player(QObject):
         if self._driven and self.students.on_show(self._driven):
             return not self.run.intact
         own = half_step.personal and self._session.frame is not None and self._session.frame.seed == self.students.seed
-        return own and self.host.document.path is not None and not (self.run.intact or self._session.unsaved)
+        path, worksheet = self.host.document.path, self.host.worksheet
+        own |= bool(worksheet.lab) and path == worksheet.file
+        return own and path is not None and not (self.run.intact or self._session.unsaved)
 
     def _on_the_way(self, half_step: HalfStep, moves: int, afresh: bool) -> bool:
         """Whether the half-step can be set from the run on show, which has made no more than `moves` yet."""

@@ -41,7 +41,8 @@ class StudentsRuns:
         if (status := self._session.status) and self.on_show(half_step):
             self._serials[half_step.students] = status.serial
             if worked:
-                self._latest[half_step.students] = self._host.worksheet.experiment = status
+                self._latest[half_step.students] = status
+                self._host.worksheet.keep_experiment(status)
 
     def still_on_show(self, half_step: HalfStep) -> bool:
         """Whether the run on show is the very one that the student last had there."""

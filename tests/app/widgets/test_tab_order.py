@@ -1,12 +1,8 @@
-from PySide6.QtWidgets import QLayoutItem, QLineEdit, QWidgetItem
-from shiboken6 import Shiboken
+from PySide6.QtWidgets import QLineEdit
 
+from app.driving import wrapped_layout_items
 from evogui.widgets.basic import column, framed, row
 from evogui.widgets.tab_order import tab_in_reading_order
-
-
-def wrapped_items():
-    return sum(type(each) in (QLayoutItem, QWidgetItem) for each in Shiboken.getAllValidWrappers())
 
 
 def test_tab_follows_nested_layouts_and_leaves_no_wrapper_that_could_outlive_its_item(prepared_app, qtbot):
@@ -15,9 +11,9 @@ def test_tab_follows_nested_layouts_and_leaves_no_wrapper_that_could_outlive_its
     qtbot.addWidget(root := framed(layout))
     layout.insertWidget(0, fields[1])
     root.show()
-    before = wrapped_items()
+    before = wrapped_layout_items()
     tab_in_reading_order(root)
-    assert wrapped_items() == before
+    assert wrapped_layout_items() == before
     chain = [fields[1]]
     while (following := chain[-1].nextInFocusChain()) is not chain[0]:
         chain.append(following)

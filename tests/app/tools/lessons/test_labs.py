@@ -239,7 +239,7 @@ def test_a_hand_in_keeps_the_experiment_at_whichever_step_it_is_saved(student, d
     turn_to(student, 1)
     file = save(drive, path.with_suffix(".evo"))
     assert Run.load(file).digest == work[0]
-    assert "with 1 answer. It holds your own experiment" in drive.notices()[-1]
+    assert all(words in drive.notices()[-1] for words in ("with 1 answer.", "total error", "It holds your own"))
     assert drive.window.worksheet.answer("Lab", "1 error_mean").question == "Watch: mean errors"
 
     later = reopened(file, open_window, drive.qtbot)
@@ -285,6 +285,8 @@ def test_saving_asks_before_it_replaces_what_the_lab_cannot_bring_back(student, 
     if cause == "another run":
         drive.start("what-where-fixed", seed=5, population=4)
     file = save(drive, path.with_suffix(".evo"))
+    if cause == "another run":  # The lab would shelve it, if the lab replaced it.
+        drive.start("what-where-fixed", seed=6, population=4)
     turn_to(student, 2)
     if cause == "another program":
         Run.start("what-where-fixed", 5, {"population": 4}).save(file)
@@ -302,7 +304,29 @@ def test_a_restart_is_one_more_branch_and_the_menu_goes_to_the_end_of_a_try(stud
     assert (drive.session.branches, frame.step, frame.settings) == ((*before, frame.branch), 0, best.settings)
     drive.choose(best.branch, menu=drive.window.branches.menu)
     assert digest(drive.settle().state) == digest(best.state)
-    assert student.panel.standing.text() == f"Your run, at generation 30: total error {best.stats['error_total']:.4g}"
+    assert student.panel.standing.text() == f"Your run, at generation 30:\ntotal error {best.stats['error_total']:.4g}"
+    drive.click(drive.window.transport.new_seed)
+    assert (drive.settle().seed, len(drive.session.branches)) == (best.seed, len(before) + 1)
+
+
+def test_another_branch_or_step_is_unsaved_work_and_a_better_try_is_pointed_out(student, drive, path):
+    drive_the_run(student)
+    drive.write(student.panel.card.guess, "less")
+    tries = [drive.session.frame]
+    drive.choose("main", menu=drive.window.branches.menu)
+    tries.append(drive.run_to(30))
+    better, worse = sorted(tries, key=lambda frame: frame.stats["error_total"])
+    drive.choose(worse.branch, menu=drive.window.branches.menu)
+    drive.settle()
+    file = save(drive, path.with_suffix(".evo"))
+    assert f"“{better.branch}” has" in student.panel.standing.text()
+    assert not drive.window.document.unsaved
+    drive.choose(better.branch, menu=drive.window.branches.menu)
+    drive.settle()
+    drive.window.close()
+    drive.answer("Save")
+    drive.until(lambda: not drive.window.isVisible())
+    assert Run.load(file).digest == digest(better.state)
 
 
 def test_a_lab_that_was_begun_is_offered_and_not_replaced_unawares(student, drive, path, open_window):
@@ -312,12 +336,14 @@ def test_a_lab_that_was_begun_is_offered_and_not_replaced_unawares(student, driv
     later = Driver(open_window(), drive.qtbot)
     later.start("what-where-fixed")
     student = Lecturer(later)
-    student.open(path)
-    later.finish_jobs()
+    student.panel.open_file(path)
+    later.answer("Start afresh")
+    student.wait()
     later.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
     later.choose_file(file)
-    assert later.answer("Cancel").endswith("It holds a run at step 30, with 2 branches and 1 answer.")
-    later.take_offer("Go on with it")
+    assert later.answer("Cancel").endswith(", with 2 branches and 1 answer.")
+    student.panel.open_file(path)
+    later.answer("Go on with it")
     later.until(lambda: student.title == "Drive")
     later.finish_jobs()
     student.wait()
@@ -368,7 +394,8 @@ def test_another_run_does_not_take_the_experiments_place_outside_the_lab(student
     file = save(drive, path.with_suffix(".evo"))
     later = reopened(file, open_window, drive.qtbot)
     later.start("plasticity-ss", population=4)
-    assert Run.load(save(later)).preset == "plasticity-ss"
+    other = Run.load(save(later))
+    assert (other.preset, list(other.answers)) == ("plasticity-ss", [])
     later.window.document.save_to(file)
     later.finish_jobs()
     assert Run.load(file).digest == work[0]

@@ -115,7 +115,9 @@ class Driver:
         self.type(self.dialog(QInputDialog).findChild(QLineEdit), text)
 
     def dialogs(self, kind=QDialog):
-        return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
+        """The last is the one that takes input."""
+        shown = [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
+        return sorted(shown, key=lambda dialog: dialog is QApplication.activeModalWidget())
 
     def dialog(self, kind=QDialog):
         self.until(lambda: self.dialogs(kind))

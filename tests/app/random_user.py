@@ -31,7 +31,7 @@ Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 TEXTS = ("3", "12", "40", "", "main", "<b>bold</b> & $x$", "=1+1", "a/b")
 NUMBERS = ("0", "1", "2", "5", "17", "0,05", "30%", "1e-3", "-1", "1e9", "many")
 KEYS = (Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_Return, Key.Key_Escape)
-MOST_QUESTIONS_ON_CLOSING = 10
+MOST_QUESTIONS_ON_CLOSING, MOST_ANSWERS_IN_A_ROW = 10, 200
 
 
 class RandomUser(Driver):
@@ -258,7 +258,9 @@ class RandomUser(Driver):
         if (manual := self.window.menus.help.manual) and manual.isVisible():
             self.operate_any(manual.findChildren(QAbstractButton))
             manual.close()
+        answered = count()
         while dialogs := self.dialogs():
+            assert next(answered) < MOST_ANSWERS_IN_A_ROW
             dialog = dialogs[-1]
             if isinstance(dialog, QMessageBox):
                 print(f"[{dialog.text()}]", end=" ")

@@ -5,6 +5,8 @@ All are of seed 1. The figures of results come from `evogui reproduce` and the s
 
 import argparse
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from io import BytesIO
@@ -97,7 +99,19 @@ def task(window):
     return window
 
 
+def class_page(window):
+    folder = Path(os.environ["EVOGUI_HOME"], "hand-ins")
+    subprocess.run([sys.executable, Path(__file__).parents[1] / "generated_class.py", folder, "60", "600"], check=True)
+    evolve(window, "what-where-weights", 0)
+    shown = page(window, "class")
+    shown.open_files([folder])
+    settle(window)
+    shown.verify_button.click()
+    return window
+
+
 STAGES = {
+    "class.png": class_page,
     "window.png": views_of("what-where-learning"),
     "plasticity.png": views_of("plasticity-g1"),
     "development.png": development,

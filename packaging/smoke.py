@@ -60,6 +60,10 @@ class Installed:
 
     def recipe(self, name: str) -> Path:
         values = {"preset": PINS[name]["preset"]} | PINS[name]["settings"]
+        if name.startswith("plasticity"):  # These pins are older than the settings, as in the changelog's upgrade step.
+            values = {"head_start": True, "centred": False} | values
+            if values["scheme"] in ("ss", "g1"):
+                del values["mastery_errors"]
         path = self.home / f"{name}.toml"
         path.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items()))
         return path

@@ -12,8 +12,9 @@ from evogui.widgets.style import palette, style_sheet
 PROJECTOR_TEXT = 1.35
 """Controls grow less than the views do, since it is the views that a hall has to read."""
 _FULL_WIDTH = 1280
-_MOST_GROWTH = 1.25
 """A projector with fewer pixels has larger ones, so there the controls grow less still."""
+_MOST_GROWTH = 1.25
+"""On one with more, they grow further, up to this."""
 
 
 class Appearance(QObject):
@@ -58,6 +59,5 @@ class Appearance(QObject):
 
     def _wanted_scale(self) -> float:
         share = self._window.width() / _FULL_WIDTH
-        return (
-            max(1.0, round(PROJECTOR_TEXT * min(share, math.sqrt(share), _MOST_GROWTH), 2)) if self.projector else 1.0
-        )
+        growth = min(share, math.sqrt(share), _MOST_GROWTH)
+        return max(1.0, round(PROJECTOR_TEXT * growth, 2)) if self.projector else 1.0

@@ -1,4 +1,4 @@
-"""The user's name and answers. They belong to the window, so they outlast its runs, and go into every file saved."""
+"""The user's name and answers. They belong to the window, so they outlast its runs, and go into the files saved."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace

@@ -240,6 +240,10 @@ class BenchPage(PlotPage):
         self.forget_race()
         self.restyle()
 
+    def race_usual_designs(self) -> None:
+        self.show_usual_designs()
+        self.race()
+
     def forget_race(self) -> None:
         self.standings = self._entry = None
         self.stop()

@@ -100,7 +100,7 @@ def _lesion(kind: int) -> Demo["ProbePage"]:
 
 _RACE = Demo(BENCH, lambda page: page.race(), lambda page: page.busy, lambda page: page.forget_race())
 _TWO_DESIGNS = Demo(BENCH, lambda page: page.show_usual_designs())
-_RACE_OF_TWO = replace(_RACE, begin=lambda page: (page.show_usual_designs(), page.race()))
+_RACE_OF_TWO = replace(_RACE, begin=lambda page: page.race_usual_designs())
 _LEARN = Demo(LEARNER, lambda page: page.play_from_birth(), lambda page: page.playing)
 
 DESCRIPTOR = AppDescriptor(

@@ -1,7 +1,6 @@
 """The page itself: collecting, verifying, choosing what is shown, and opening a run."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,6 +24,7 @@ from evogui.services.host import Host
 from evogui.services.jobs import Job
 from evogui.services.live_job import LiveJob
 from evogui.theme import Theme
+from evogui.tools.class_results.choices import cut, long_choice, offer, question_item
 from evogui.tools.class_results.names import Names
 from evogui.tools.class_results.rows import answer_rows, hand_in_rows
 from evogui.tools.class_results.table import HandInTable
@@ -32,7 +32,7 @@ from evogui.tools.page import PlotPage, Rows, beside, stacked
 from evogui.views.presentation import statistic_of
 from evogui.widgets import dialogs
 from evogui.widgets.actions import add, changing_menu
-from evogui.widgets.basic import Button, Choice, Label, Readout, column, framed, row, tip
+from evogui.widgets.basic import Button, Label, Readout, column, framed, row, tip
 from evogui.widgets.keyed_plot import KeyedPlot
 from evogui.widgets.notices import Notice
 from evogui.widgets.plot import PlotWidget
@@ -41,8 +41,6 @@ _INVITATION = (
     "Drop a folder of hand-ins here, or the zip from your course system.\n\n"
     "You get a table of them all, everyone's curves together, and their answers. No file is changed."
 )
-_KINDS = {"prediction": "Predicted", "written": "Written", "measured": "Measured"}
-_LONGEST_ITEM, _LONGEST_LESSON = 200, 24
 _OTHERS_NAMED = 12
 _QUESTION_SHOWN = 400
 _REFRESH_SECONDS = 0.5
@@ -77,9 +75,9 @@ class ClassPage(PlotPage):
         self.hiding.setToolTip(tip("Also hides files' names, titles and seeds. Saved tables keep them all."))
         self.table_button = Button("Table…", help="Save the hand-ins or their answers, with names.")
         self.table_button.setMenu(changing_menu("Table", self, self._fill_tables))
-        self.subject = _choice("Subject", "Which runs are drawn, or which question's answers are shown.", 3)
-        self.statistic = _choice("Statistic", "What the plots show.", 2)
-        self.against = _choice("Against", "What the outcome is set against, and the curves are coloured by.", 2)
+        self.subject = long_choice("Subject", "Which runs are drawn, or which question's answers are shown.", 3)
+        self.statistic = long_choice("Statistic", "What the plots show.", 2)
+        self.against = long_choice("Against", "What the outcome is set against, and the curves are coloured by.", 2)
         self._plot_choices = [self.statistic, Label("against"), self.against]
         self.curves, self.outcomes, self.tally = (
             self.card(PlotWidget()),
@@ -255,16 +253,16 @@ class ClassPage(PlotPage):
             pools = {pool.title: f"{pool.title} ({len(pool.works)})" for pool in self._pools}
             several = len({each.lesson for each in self.results.questions}) > 1
             questions = {
-                repr((each.lesson, each.key, each.text, each.kind)): _question_item(each, several)
+                repr((each.lesson, each.key, each.text, each.kind)): question_item(each, several)
                 for each in self.results.questions
             }
-            _offer(self.subject, pools | questions)
+            offer(self.subject, pools | questions)
         self._show_subject()
 
     def _show_subject(self) -> None:
         question, results, names = self._question(), self.results, self._names
         if results and names and question:
-            self.question.setText(_cut(f"{question.lesson} · {question.text}", _QUESTION_SHOWN))
+            self.question.setText(cut(f"{question.lesson} · {question.text}", _QUESTION_SHOWN))
             self.question.setToolTip(tip(question.text))
             self.tally.setVisible(bool(self.plots(self.theme)))
             self.answers.show_rows(*answer_rows(results, names, question))
@@ -272,10 +270,8 @@ class ClassPage(PlotPage):
             pool = self._pools[self.subject.currentIndex()]
             experiment = pool.experiment
             statistics = {name: statistic_of(experiment, name).name for name in experiment.columns}
-            _offer(self.statistic, statistics, experiment.headline)
-            _offer(
-                self.against, pool.factors, keep=self._picture is not None and self._picture.pool.title == pool.title
-            )
+            offer(self.statistic, statistics, experiment.headline)
+            offer(self.against, pool.factors, keep=self._picture is not None and self._picture.pool.title == pool.title)
         for choice in self._plot_choices:
             choice.setVisible(question is None)
         self._choices.setVisible(bool(self._pools))
@@ -371,39 +367,3 @@ class ClassPage(PlotPage):
             self.host.jobs.export(path, lambda *_: write(path))
 
         self.host.document.ask_file_to_export(".xlsx", dialogs.TABLE_FILTER, start, f"{self.name}-{stem}")
-
-
-def _choice(name: str, help: str, stretch: int) -> Choice:
-    """Its items, which may be a student's long text, never widen the window."""
-    choice, policy = Choice(), QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    policy.setHorizontalStretch(stretch)
-    choice.setSizePolicy(policy)
-    choice.setAccessibleName(name)
-    choice.setToolTip(tip(help))
-    choice.setMaxVisibleItems(20)
-    choice.view().setTextElideMode(Qt.TextElideMode.ElideRight)
-    choice.activated.connect(lambda: choice.setFocus())  # The arrow keys then go through its items.
-    return choice
-
-
-def _offer(choice: Choice, items: Mapping[str, str], usual: str = "", keep: bool = True) -> None:
-    """What was chosen stays so, if it is still on offer. An open list is not disturbed for nothing."""
-    chosen, keys = choice.currentData() if keep else "", list(items)
-    with QSignalBlocker(choice):
-        if [(choice.itemData(index), choice.itemText(index)) for index in range(choice.count())] != [*items.items()]:
-            choice.clear()
-            for key, text in items.items():
-                choice.addItem(text, key)
-        choice.setCurrentIndex(next((keys.index(key) for key in (chosen, usual) if key in items), 0))
-
-
-def _question_item(question: Question, with_lesson: bool) -> str:
-    """The question comes last, so that nothing else is cut. A lab's keys begin with the step's number."""
-    step = f"Step {found[0]} · " if (found := re.match(r"\d+", question.key)) else ""
-    lesson = f"{_cut(question.lesson, _LONGEST_LESSON)} · " * with_lesson
-    return _cut(f"{lesson}{step}{_KINDS[question.kind]} ({len(question.answers)}): {question.text}", _LONGEST_ITEM)
-
-
-def _cut(text: str, most: int) -> str:
-    line = one_line(text)
-    return line if len(line) <= most else f"{line[: most - 1]}…"

@@ -14,6 +14,7 @@ from contract.cases import small_run
 from evocore import Answer, Cancelled, Crew, InputError, Run, collect
 from evocore.runs.history import History
 from evocore.studies.collecting import gathering, hand_ins
+from evocore.studies.collecting.places import Bundle
 from fuzz_snapshots import fuzz_classes
 from generated_class import generated_run, zipped
 from snapshot_edits import Parts, sample_run
@@ -230,6 +231,13 @@ def test_the_tables_hold_mixed_experiments_and_keep_text_as_text(tmp_path, files
     assert [float(summed[name]) for name in ("count", "lowest", "median", "highest")] == [3, *errors]
     counted = [(each["prediction"], each["right"], each["count"]) for each in table(tmp_path / "out/predictions.csv")]
     assert counted == [("The rate in between", "true", "3"), ("'+1%", "false", "1")]
+
+
+def test_a_zip_is_closed_even_while_something_still_holds_it(tmp_path, files, monkeypatch):
+    held, unpacked = [], Bundle.unpacked
+    monkeypatch.setattr(Bundle, "unpacked", lambda self, place: held.append(self) or unpacked(self, place))
+    collect(zipped(tmp_path / "class.zip", [("a.evo", files[0])]))
+    assert [bundle.close.alive for bundle in held] == [False]
 
 
 def test_no_damage_escapes_the_fuzzer():

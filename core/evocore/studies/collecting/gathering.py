@@ -85,7 +85,7 @@ def gather(
     waiting, allowance, done = deque(map(_Task, places)), _Allowance(len(places)), 0
     running: set[Future[HandIn | Place | list[_Task]]] = set()
     at_once, given_up = min(crew.threads, _MOST_AT_ONCE), Event()
-    with ThreadPoolExecutor(at_once, thread_name_prefix="evocore-collect") as pool, ExitStack() as ending:
+    with ExitStack() as zips, ThreadPoolExecutor(at_once, "evocore-collect") as pool, ExitStack() as ending:
         ending.callback(given_up.set)  # After Ctrl-C, the pool would wait for whole replays.
         while waiting or running:
             crew.check()
@@ -96,6 +96,8 @@ def gather(
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             for result in (future.result() for future in finished):
                 if isinstance(result, list):
+                    assert result[0].bundle
+                    zips.callback(result[0].bundle.close)  # An error may hold it on, and Windows would lock the file.
                     admitted, refused = allowance.sorted_out(result)
                     waiting.extendleft(reversed(admitted))  # First, so that few zips are open at a time.
                     yield from refused

@@ -63,9 +63,8 @@ class Bundle:
     """A zip of hand-ins, from which several threads may unpack. Every method raises `InputError`."""
 
     def __init__(self, file: BinaryIO, held: ExitStack | None = None) -> None:
-        """What is `held` is closed when nobody needs the zip any more."""
-        if held:
-            weakref.finalize(self, held.close)
+        """What is `held` is closed by `close`, or when nobody needs the zip any more."""
+        self.close = weakref.finalize(self, (held or ExitStack()).close)
         with reading("the zip"):
             self._zip = zipfile.ZipFile(file)
 

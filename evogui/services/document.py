@@ -119,6 +119,8 @@ class Document(QObject):
                 save = self.save_as if self.worksheet.foreign else self.save
                 answers: dict[str, Callable[[], object]] = {"Save": partial(save, leave, True), "Discard": then}
                 state = "Your answers and this run are" if self._session.unsaved else "Your answers are"
+                if self.worksheet.lab and self.worksheet.experiment:
+                    state = "Changes to your answers, your run or the branch that you hand in are"
                 dialogs.ask(self._window, f"{state} not saved. Save them before closing?", answers)
             else:
                 self.replace(then, "closing")

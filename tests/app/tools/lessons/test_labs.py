@@ -324,7 +324,7 @@ def test_another_branch_or_step_is_unsaved_work_and_a_better_try_is_pointed_out(
     drive.choose(better.branch, menu=drive.window.branches.menu)
     drive.settle()
     drive.window.close()
-    drive.answer("Save")
+    assert "branch" in drive.answer("Save")
     drive.until(lambda: not drive.window.isVisible())
     assert Run.load(file).digest == digest(better.state)
 
